@@ -1,0 +1,246 @@
+#include "base/files.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Reports errno. A path that cannot be right is the user's to fix; the rest is the machine's. */
+static bool fail_on(const char *verb, const char *path, Error *error) {
+    int cause = errno;
+    ErrorCode code = ERROR_IO;
+    if (cause == ENOENT) {
+        code = ERROR_NOT_FOUND;
+    } else if (cause == EISDIR || cause == ENOTDIR || cause == ENAMETOOLONG || cause == ELOOP) {
+        code = ERROR_BAD_PATH;
+    }
+    char buffer[128];
+    error_set(error, code, "cannot %s: %s", verb, strerror_r(cause, buffer, sizeof buffer));
+    return FAIL_IN_FILE(error, path);
+}
+
+bool file_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool folder_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_has_suffix(const char *path, const char *suffix) {
+    size_t length = strlen(path);
+    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
+}
+
+/* The length of the path's folder with its last slash; 0 for a bare name. */
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+bool path_is_within(const char *path, const char *folder) {
+    char outer[PATH_MAX];
+    char inner[PATH_MAX];
+    char existing[PATH_MAX];
+    if (!realpath(folder, outer)) {
+        return strcmp(path, folder) == 0;
+    }
+    snprintf(existing, sizeof existing, "%s", path);
+    while (!realpath(existing[0] ? existing : ".", inner)) {
+        if (!existing[0]) {
+            return false;
+        }
+        int length = folder_length(existing);
+        existing[length > 1 || (length == 1 && !existing[1]) ? length - 1 : length] = '\0';
+    }
+    size_t length = strlen(outer);
+    return strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]);
+}
+
+const char *path_beside(const char *file, const char *path, Arena *arena, Error *error) {
+    return arena_printf(arena, error, "%.*s%s", path[0] == '/' ? 0 : folder_length(file), file,
+                        path);
+}
+
+bool file_read(Bytes *out, const char *path, size_t limit, Arena *arena, Error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return fail_on("read", path, error);
+    }
+    Text text;
+    if (!text_open(&text, error)) {
+        fclose(file);
+        return false;
+    }
+    char chunk[1 << 16];
+    size_t total = 0;
+    while (total <= limit && !feof(file) && !ferror(file)) {
+        total += fwrite(chunk, 1, fread(chunk, 1, sizeof chunk, file), text.stream);
+    }
+    bool read = !ferror(file) || fail_on("read", path, error);
+    fclose(file);
+    *out = (Bytes){text_close(&text, arena, error), total};
+    if (read && total > limit) {
+        error_set(error, ERROR_LIMIT, "the file is larger than the limit of %zu MB", limit >> 20);
+        return FAIL_IN_FILE(error, path);
+    }
+    return read && out->bytes;
+}
+
+bool folder_make(const char *path, Error *error) {
+    char partial[PATH_MAX];
+    size_t length = strlen(path);
+    if (length >= sizeof partial) {
+        errno = ENAMETOOLONG;
+        return fail_on("make the folder", path, error);
+    }
+    for (size_t end = 1; end <= length; end++) {
+        if (path[end] != '/' && path[end] != '\0') {
+            continue;
+        }
+        snprintf(partial, sizeof partial, "%.*s", (int)end, path);
+        if (mkdir(partial, 0777) != 0 && !folder_exists(partial)) {
+            errno = file_exists(partial) ? ENOTDIR : errno;
+            return fail_on("make the folder", partial, error);
+        }
+    }
+    return true;
+}
+
+static bool write_and_close(int descriptor, Bytes content) {
+    size_t done = 0;
+    while (done < content.size) {
+        ssize_t written = write(descriptor, content.bytes + done, content.size - done);
+        if (written < 0 && errno != EINTR) {
+            int cause = errno;
+            close(descriptor);
+            errno = cause;
+            return false;
+        }
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return close(descriptor) == 0;
+}
+
+/* A hidden name beside `path` that no other thread or process is using. */
+static void hidden_beside(char out[PATH_MAX], const char *path, const char *suffix) {
+    snprintf(out, PATH_MAX, "%.*s.bestiary-%d.%s", folder_length(path), path, gettid(), suffix);
+}
+
+static bool replace_file(const char *path, Bytes content) {
+    char temporary[PATH_MAX];
+    hidden_beside(temporary, path, "file");
+    unlink(temporary);
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && write_and_close(descriptor, content) && rename(temporary, path) == 0) {
+        return true;
+    }
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+bool file_write(const char *path, Bytes content, Error *error) {
+    /* A device or a pipe, such as /dev/stdout, is written to and never replaced. */
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        return (descriptor >= 0 && write_and_close(descriptor, content)) ||
+               fail_on("write", path, error);
+    }
+    char resolved[PATH_MAX];
+    snprintf(resolved, sizeof resolved, "%.*s", folder_length(path), path);
+    if (!folder_make(resolved, error)) {
+        return false;
+    }
+    const char *target = realpath(path, resolved) ? resolved : path;
+    return replace_file(target, content) || fail_on("write", path, error);
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+bool folder_list(NameList *out, const char *path, Arena *arena, Error *error) {
+    *out = (NameList){0};
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, alphasort);
+    if (count < 0) {
+        return errno == ENOENT || fail_on("list the folder", path, error);
+    }
+    out->names = ARENA_NEW(arena, const char *, count, error);
+    bool listed = out->names != NULL;
+    for (int i = 0; i < count; i++) {
+        if (listed) {
+            out->names[out->count] = arena_printf(arena, error, "%s", entries[i]->d_name);
+            listed = out->names[out->count++] != NULL;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return listed;
+}
+
+static void remove_flat_folder(const char *path) {
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, NULL);
+    if (count < 0) {
+        return;
+    }
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    for (int i = 0; i < count; i++) {
+        unlinkat(folder, entries[i]->d_name, 0);
+        free(entries[i]);
+    }
+    free(entries);
+    close(folder);
+    remove(path);
+}
+
+bool staged_folder_open(StagedFolder *out, const char *target, Arena *arena, Error *error) {
+    *out = (StagedFolder){target, ARENA_NEW(arena, char, PATH_MAX, error)};
+    if (!out->path) {
+        return false;
+    }
+    hidden_beside(out->path, target, "folder");
+    remove_flat_folder(out->path);
+    return folder_make(out->path, error);
+}
+
+/* For file systems that cannot exchange two names, such as NFS. */
+static bool exchange_in_steps(const StagedFolder *staged) {
+    char aside[PATH_MAX];
+    hidden_beside(aside, staged->target, "old");
+    if (rename(staged->target, aside) != 0) {
+        return false;
+    }
+    bool moved = rename(staged->path, staged->target) == 0;
+    int cause = errno;
+    rename(aside, moved ? staged->path : staged->target);
+    errno = cause;
+    return moved;
+}
+
+bool staged_folder_commit(const StagedFolder *staged, Error *error) {
+    bool moved;
+    if (folder_exists(staged->target)) {
+        moved = renameat2(AT_FDCWD, staged->path, AT_FDCWD, staged->target, RENAME_EXCHANGE) == 0 ||
+                exchange_in_steps(staged);
+    } else {
+        moved = rename(staged->path, staged->target) == 0;
+    }
+    return moved || fail_on("replace the folder", staged->target, error);
+}
+
+void staged_folder_close(const StagedFolder *staged) {
+    remove_flat_folder(staged->path);
+}

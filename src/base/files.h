@@ -1,0 +1,41 @@
+/* Whole files in, whole files out. A write that fails leaves no partial file and harms no old. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *bytes; /* from file_read, followed by a NUL that `size` leaves out */
+    size_t size;
+} Bytes;
+
+typedef struct {
+    const char **names;
+    int count;
+} NameList;
+
+bool file_exists(const char *path);
+bool folder_exists(const char *path);
+bool path_has_suffix(const char *path, const char *suffix);
+/* Whether `path` is `folder` or lies in it, through any links. Neither has to exist yet. */
+bool path_is_within(const char *path, const char *folder);
+/* `path` as seen from the folder that holds `file`. */
+const char *path_beside(const char *file, const char *path, Arena *arena, Error *error);
+
+bool file_read(Bytes *out, const char *path, size_t limit, Arena *arena, Error *error);
+/* Makes missing folders on the way. */
+bool file_write(const char *path, Bytes content, Error *error);
+
+bool folder_make(const char *path, Error *error);
+/* The names in a folder, sorted, without hidden ones. A missing folder has none. */
+bool folder_list(NameList *out, const char *path, Arena *arena, Error *error);
+
+/* A flat folder that is filled out of sight and then takes the place of `target` in one step. */
+typedef struct {
+    const char *target;
+    char *path; /* write the files here */
+} StagedFolder;
+
+bool staged_folder_open(StagedFolder *out, const char *target, Arena *arena, Error *error);
+bool staged_folder_commit(const StagedFolder *staged, Error *error);
+/* Removes what is left at the hidden path: the new files before a commit, the old ones after. */
+void staged_folder_close(const StagedFolder *staged);

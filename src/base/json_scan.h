@@ -1,0 +1,19 @@
+/* The grammar that cJSON is too lenient to enforce, and the places that it forgets. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum {
+    JSON_MAX_DEPTH = 48,
+    JSON_MAX_MEMBERS = 4096
+};
+
+/* Checks NUL-terminated `text` against RFC 8259 plus comments and trailing commas, and overwrites
+ * those two with spaces. An error has a line and a column. */
+bool json_scan(char *text, size_t size, Error *error);
+
+/* Finds a field path such as parts.ear.at.1 in scanned text. Returns how many of its steps are
+ * there, and the line and column of the deepest. */
+int json_locate(const char *text, const char *path, int *line, int *column);

@@ -1,0 +1,102 @@
+#include "image/font.h"
+
+#include "base/embedded.h"
+#include "base/utf8.h"
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+
+#include <string.h>
+
+/* FreeType measures in 64ths of a pixel. */
+enum {
+    SUBPIXELS = 64,
+    ELLIPSIS = 0x2026,
+    REPLACEMENT = 0xFFFD
+};
+
+struct Font {
+    FT_Library library;
+    FT_Face face;
+};
+
+static void close_library(void *library) {
+    FT_Done_FreeType(library);
+}
+
+Font *font_open(Arena *arena, Error *error) {
+    const EmbeddedFile *file = embedded_find("fonts", "label.ttf");
+    Font *font = ARENA_NEW(arena, Font, 1, error);
+    if (!font) {
+        return NULL;
+    }
+    FT_Init_FreeType(&font->library);
+    if (!arena_adopt(arena, font->library, close_library, error)) {
+        return NULL;
+    }
+    if (FT_New_Memory_Face(font->library, (const FT_Byte *)file->bytes,
+                           (FT_Long)embedded_size(file), 0, &font->face) != 0) {
+        error_set(error, ERROR_IO, "FreeType cannot open the label font built into this binary");
+        return NULL;
+    }
+    return font;
+}
+
+static uint32_t next_character(const char **text) {
+    uint32_t character;
+    int length = utf8_decode(*text, &character);
+    *text += max_int(length, 1);
+    if (length == 0) {
+        return REPLACEMENT;
+    }
+    return character < ' ' ? ' ' : character;
+}
+
+static void use_style(Font *font, const TextStyle *style) {
+    FT_Set_Char_Size(font->face, 0, (FT_F26Dot6)(style->size * SUBPIXELS), 72, 72);
+}
+
+/* Loads a glyph with the pen at `pen` subpixels, and returns how far it moves the pen. */
+static long load(Font *font, const TextStyle *style, uint32_t character, long pen, int flags) {
+    FT_Vector shift = {pen % SUBPIXELS, 0};
+    FT_Set_Transform(font->face, NULL, &shift);
+    FT_Load_Char(font->face, character, flags | FT_LOAD_NO_HINTING);
+    return font->face->glyph->advance.x + (long)(style->spacing * SUBPIXELS);
+}
+
+int font_measure(Font *font, const TextStyle *style, const char *text, size_t length) {
+    use_style(font, style);
+    long pen = 0;
+    for (const char *end = text + length; text < end;) {
+        pen += load(font, style, next_character(&text), 0, FT_LOAD_DEFAULT);
+    }
+    return (int)((pen + SUBPIXELS - 1) / SUBPIXELS);
+}
+
+static void paint_glyph(FT_GlyphSlot glyph, const Image *image, int x, int baseline, Color color) {
+    const FT_Bitmap *bitmap = &glyph->bitmap;
+    int left = x + glyph->bitmap_left;
+    int top = baseline - glyph->bitmap_top;
+    int rows = min_int((int)bitmap->rows, image->height - top);
+    int columns = min_int((int)bitmap->width, image->width - left);
+    for (int row = max_int(0, -top); row < rows; row++) {
+        for (int column = max_int(0, -left); column < columns; column++) {
+            Color *pixel = &image_row(image, top + row)[left + column];
+            *pixel = image_blend(*pixel, color, bitmap->buffer[row * bitmap->pitch + column]);
+        }
+    }
+}
+
+void font_draw(Font *font, const Image *image, int x, int baseline, const TextStyle *style,
+               const char *text) {
+    bool fits = x + font_measure(font, style, text, strlen(text)) <= image->width;
+    long last_start = (long)(((float)image->width - 2 * style->size) * SUBPIXELS);
+    long pen = (long)x * SUBPIXELS;
+    for (bool cut = false; *text && !cut;) {
+        cut = !fits && pen > last_start;
+        long advance =
+            load(font, style, cut ? ELLIPSIS : next_character(&text), pen, FT_LOAD_RENDER);
+        paint_glyph(font->face->glyph, image, (int)(pen / SUBPIXELS), baseline, style->color);
+        pen += advance;
+    }
+}
