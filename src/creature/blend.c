@@ -1,0 +1,108 @@
+#include "creature/blend.h"
+
+static BlendMember member_of(const Creature *creature, int index) {
+    const Part *part = &creature->parts[index];
+    BlendMember member = {
+        .part = part,
+        .index = index,
+        .centre = affine_point(&part->frame, bounds_centre(part->extent.bounds)),
+        .spread = part->spec.blend,
+    };
+    for (int i = 0; i < part->sample_count; i++) {
+        float distance = vec3_distance(part->samples[i], bounds_centre(part->extent.bounds));
+        member.radius = max_float(member.radius, 1.12F * distance);
+    }
+    for (int i = index + 1; i < creature->part_count; i++) {
+        if (creature->parts[i].parent == index) {
+            member.spread = max_float(member.spread, creature->parts[i].spec.blend);
+        }
+    }
+    return member;
+}
+
+static Bounds bounds_with_part(Bounds bounds, const Part *part, float margin) {
+    Bounds own = bounds_grown(part->extent.bounds, margin);
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3 point = vec3(corner & 1 ? own.high.x : own.low.x, corner & 2 ? own.high.y : own.low.y,
+                          corner & 4 ? own.high.z : own.low.z);
+        bounds = bounds_with(bounds, affine_point(&part->frame, point));
+    }
+    return bounds;
+}
+
+static bool belongs(const Part *part, int root) {
+    return part_is_solid(part) && (root == NO_PART || part->blend_root == root);
+}
+
+bool blend_make(Blend *out, const Creature *creature, int root, Arena *arena, Error *error) {
+    int count = 0;
+    for (int i = 0; i < creature->part_count; i++) {
+        count += belongs(&creature->parts[i], root);
+    }
+    *out = (Blend){ARENA_NEW(arena, BlendMember, count, error), 0, bounds_empty()};
+    for (int i = 0; out->members && i < creature->part_count; i++) {
+        if (belongs(&creature->parts[i], root)) {
+            BlendMember member = member_of(creature, i);
+            out->members[out->count++] = member;
+            out->bounds = bounds_with_part(out->bounds, member.part, member.spread / 3);
+        }
+    }
+    return out->members != NULL;
+}
+
+static float sphere_distance(const BlendMember *member, Vec3 point) {
+    return vec3_distance(point, member->centre) - member->radius;
+}
+
+static float exact_distance(const BlendMember *member, Vec3 point) {
+    return shape_distance(&member->part->spec.shape, affine_point(&member->part->inverse, point));
+}
+
+/* Never less than the distance to its sphere, so that skipping a far member changes nothing. */
+float blend_member_distance(const BlendMember *member, Vec3 point) {
+    return max_float(exact_distance(member, point), sphere_distance(member, point));
+}
+
+float blend_distance(const Blend *blend, Vec3 point) {
+    float distance = INFINITY;
+    for (int i = 0; i < blend->count; i++) {
+        const BlendMember *member = &blend->members[i];
+        float reach = member->part->spec.blend;
+        float least = sphere_distance(member, point);
+        if (least - member->padding < distance + reach) {
+            float own = max_float(exact_distance(member, point), least) - member->padding;
+            distance = smooth_min(distance, own, reach);
+        }
+    }
+    return distance;
+}
+
+static float distance_to_blend(const void *blend, Vec3 point) {
+    return blend_distance(blend, point);
+}
+
+Surface blend_surface(const Blend *blend) {
+    return (Surface){distance_to_blend, blend, vec3_greatest(bounds_size(blend->bounds))};
+}
+
+static float distance_to_shape(const void *shape, Vec3 point) {
+    return shape_distance(shape, point);
+}
+
+Surface part_surface(const Part *part) {
+    return (Surface){distance_to_shape, &part->spec.shape,
+                     vec3_greatest(bounds_size(part->extent.bounds))};
+}
+
+int blend_owner(const Blend *blend, Vec3 point) {
+    int owner = 0;
+    float nearest = INFINITY;
+    for (int i = 0; i < blend->count; i++) {
+        if (sphere_distance(&blend->members[i], point) < nearest) {
+            float distance = blend_member_distance(&blend->members[i], point);
+            owner = distance < nearest ? i : owner;
+            nearest = min_float(nearest, distance);
+        }
+    }
+    return owner;
+}

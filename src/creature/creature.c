@@ -1,0 +1,354 @@
+#include "creature/creature.h"
+
+#include "creature/blend.h"
+
+#include <string.h>
+
+typedef enum {
+    UNGROWN,
+    GROWING,
+    GROWN
+} Progress;
+
+typedef struct {
+    Creature *creature;
+    Progress *progress; /* of each entry */
+    int capacity;
+    Arena *arena;
+    Error *error;
+} Grower;
+
+/* The copies of one entry on one copy of its parent, on one side. */
+typedef struct {
+    int entry, parent;
+    Scope scope;
+    int count;
+    bool mirrored, twin;
+} CopySet;
+
+int creature_find_entry(const Creature *creature, const char *name, Error *error) {
+    for (int i = 0; i < creature->entry_count; i++) {
+        if (name_equal(creature->entries[i].name, name)) {
+            return i;
+        }
+    }
+    json_require(creature->profile->spec.parts, name, "part", error);
+    return NO_PART;
+}
+
+static bool check_face_form(const PartEntry *entry, Error *error) {
+    static const char *const of_solids[] = {"surface", "aim",     "end",   "at",
+                                            "rotate",  "row",     "chain", "mirror",
+                                            "color",   "outline", "blend", "paint"};
+    for (int i = 0; i < COUNT_OF(of_solids); i++) {
+        if (json_get(entry->json, of_solids[i])) {
+            return FAIL_AT(error, of_solids[i], ERROR_CONFLICT,
+                           "a face has no body of its own; place and colour its features instead");
+        }
+    }
+    return entry->form.on ||
+           FAIL_AT(error, "on", ERROR_MISSING_FIELD, "a face needs a part to be on");
+}
+
+static bool check_form(const PartEntry *entry, Error *error) {
+    const PartSpec *form = &entry->form;
+    if (form->shape.kind == SHAPE_FACE) {
+        return check_face_form(entry, error);
+    }
+    if (form->row && form->chain) {
+        return FAIL_AT(error, "chain", ERROR_CONFLICT, "a part is a row or a chain, not both");
+    }
+    if (!form->on && (given(form->surface.x) || form->end)) {
+        return FAIL_AT(error, "on", ERROR_MISSING_FIELD,
+                       "`surface` and `end` need a part to be on");
+    }
+    return form->paint.count <= PAINT_MAX_LAYERS ||
+           FAIL_AT(error, "paint", ERROR_LIMIT, "%d markings are over the limit of %d on a part",
+                   form->paint.count, PAINT_MAX_LAYERS);
+}
+
+static bool read_entries(Creature *creature, Arena *arena, Error *error) {
+    const cJSON *json;
+    cJSON_ArrayForEach (json, creature->profile->spec.parts) {
+        PartEntry *entry = &creature->entries[creature->entry_count++];
+        *entry = (PartEntry){.name = json->string, .json = json, .parent = NO_PART};
+        Scope scope = profile_scope(creature->profile, "parts", entry->name);
+        if (!name_check(entry->name, error) ||
+            !expression_check(&entry->form, &part_table, json, &scope, arena, error) ||
+            !check_form(entry, error)) {
+            return FAIL_WITHIN(error, "%s", entry->name);
+        }
+    }
+    return true;
+}
+
+static Affine placement(const PartSpec *spec, const Part *parent, const CopySet *set, int index) {
+    if (spec->chain && index > 0) {
+        Affine link = affine_rotation(spec->chain->rotate);
+        link.origin = given(spec->chain->step.x) ? spec->chain->step : parent->extent.end;
+        return link;
+    }
+    Affine local = affine_rotation(spec->rotate);
+    if (parent && given(spec->surface.x)) {
+        Surface surface = part_surface(parent);
+        SurfacePoint point = surface_cast(&surface, parent->extent.centre,
+                                          direction_from(spec->surface.x, spec->surface.y));
+        local = spec->aim ? affine_compose(affine_aim(point.normal), local) : local;
+        local.origin = point.position;
+    } else if (parent && spec->end) {
+        local.origin = parent->extent.end;
+    }
+    local.origin = vec3_add(local.origin, spec->at);
+    if (spec->row) {
+        float from_middle = (float)index - (float)(set->count - 1) / 2;
+        local.origin = vec3_along(local.origin, spec->row->step, from_middle);
+    }
+    return set->twin ? affine_compose(affine_scaling(vec3(-1, 1, 1)), local) : local;
+}
+
+/* A creature faces +Z, so its left is +X. */
+static const char *name_copy(const Grower *grower, const Part *part, const CopySet *set) {
+    const Part *base = set->parent == NO_PART ? NULL : &grower->creature->parts[set->parent];
+    const PartSpec *spec = &part->spec;
+    const char *side = "";
+    if (set->mirrored) {
+        bool written_left = (given(spec->surface.x) ? spec->surface.x : spec->at.x) >= 0;
+        side = written_left == part->twin ? " right" : " left";
+    }
+    char number[16] = "";
+    if (spec->row || spec->chain) {
+        snprintf(number, sizeof number, " %d", part->scope.index);
+    }
+    const char *name =
+        arena_printf(grower->arena, grower->error, "%s%s%s", base ? base->copy : "", side, number);
+    return name && name[0] == ' ' ? name + 1 : name;
+}
+
+static Part *add_part(Grower *grower) {
+    Creature *creature = grower->creature;
+    if (creature->part_count == CREATURE_MAX_PARTS) {
+        error_set(grower->error, ERROR_LIMIT,
+                  "rows, chains and mirrors multiply to more than the limit of %d parts",
+                  CREATURE_MAX_PARTS);
+        return NULL;
+    }
+    if (creature->part_count == grower->capacity) {
+        Part *old = creature->parts;
+        grower->capacity = 2 * grower->capacity + 32;
+        creature->parts = ARENA_NEW(grower->arena, Part, grower->capacity, grower->error);
+        if (!creature->parts) {
+            return NULL;
+        }
+        for (int i = 0; i < creature->part_count; i++) {
+            creature->parts[i] = old[i];
+        }
+    }
+    return &creature->parts[creature->part_count++];
+}
+
+static bool read_copy(Part *part, const Grower *grower) {
+    PartSpec *spec = &part->spec;
+    if (!expression_read(spec, &part_table, grower->creature->entries[part->entry].json,
+                         &part->scope, grower->arena, grower->error)) {
+        return false;
+    }
+    if (spec->end && given(spec->surface.x)) {
+        return FAIL_AT(grower->error, "end", ERROR_CONFLICT,
+                       "a part is on the surface or at the end, not both");
+    }
+    if (part_is_solid(part)) {
+        if (!shape_methods(&spec->shape)->prepare(&spec->shape, &part->extent, grower->error)) {
+            return false;
+        }
+        part->sample_count = shape_sample(part->samples, &spec->shape);
+    }
+    return true;
+}
+
+static bool grow_copy(Grower *grower, const CopySet *set, const Scope *scope, int index) {
+    Creature *creature = grower->creature;
+    Part *part = add_part(grower);
+    if (!part) {
+        return false;
+    }
+    int own = creature->part_count - 1;
+    bool link = index > 0 && creature->entries[set->entry].form.chain;
+    *part = (Part){.entry = set->entry, .parent = link ? own - 1 : set->parent, .scope = *scope};
+    part->twin = scope->side < 0;
+    if (!read_copy(part, grower)) {
+        return false;
+    }
+    const Part *parent = part->parent == NO_PART ? NULL : &creature->parts[part->parent];
+    if (part->spec.color.a == 0 && parent) {
+        part->spec.color = parent->spec.color;
+    } else if (part->spec.color.a == 0) {
+        color_find("stone", &part->spec.color);
+    }
+    part->spec.blend = parent ? part->spec.blend : 0;
+    part->blend_root = parent && part->spec.blend > 0 ? parent->blend_root : own;
+    part->local = placement(&part->spec, parent, set, index);
+    part->copy = name_copy(grower, part, set);
+    creature->shape_count += part_is_solid(part);
+    return part->copy != NULL;
+}
+
+static bool grow_set(Grower *grower, const CopySet *set) {
+    const PartEntry *entry = &grower->creature->entries[set->entry];
+    for (int index = 0; index < set->count; index++) {
+        Scope scope = set->scope;
+        if (entry->form.row || entry->form.chain) {
+            scope.index = index;
+            scope.count = set->count;
+            scope.stream = random_indexed(scope.stream, (uint64_t)index);
+        }
+        scope.side *= set->twin ? -1 : 1;
+        bool wanted;
+        if (!expression_read_one(&wanted, &part_table, "when", entry->json, &scope, grower->arena,
+                                 grower->error) ||
+            (wanted && !grow_copy(grower, set, &scope, index))) {
+            return false;
+        }
+        if (!wanted && entry->form.chain) {
+            break;
+        }
+    }
+    return true;
+}
+
+/* A part that is not itself repeated sees its parent's `i` and `n`. */
+static bool grow_on(Grower *grower, int entry_index, int parent) {
+    const Creature *creature = grower->creature;
+    const PartEntry *entry = &creature->entries[entry_index];
+    CopySet set = {entry_index, parent, profile_scope(creature->profile, "parts", entry->name), 1};
+    if (parent != NO_PART) {
+        set.scope = creature->parts[parent].scope;
+        set.scope.stream = random_named(set.scope.stream, entry->name);
+    }
+    const FieldTable *copies = entry->form.row ? &row_table : &chain_table;
+    const cJSON *repeat = json_get(entry->json, copies->name);
+    if (cJSON_IsObject(repeat) && !expression_read_one(&set.count, copies, "count", repeat,
+                                                       &set.scope, grower->arena, grower->error)) {
+        return FAIL_WITHIN(grower->error, "%s", copies->name);
+    }
+    if (!expression_read_one(&set.mirrored, &part_table, "mirror", entry->json, &set.scope,
+                             grower->arena, grower->error) ||
+        !grow_set(grower, &set)) {
+        return false;
+    }
+    set.twin = true;
+    return !set.mirrored || grow_set(grower, &set);
+}
+
+static bool grow_entry(Grower *grower, int index);
+
+static bool grow_parent(Grower *grower, PartEntry *entry) {
+    entry->parent = creature_find_entry(grower->creature, entry->form.on, grower->error);
+    if (entry->parent != NO_PART) {
+        const PartEntry *parent = &grower->creature->entries[entry->parent];
+        if (grower->progress[entry->parent] == GROWING) {
+            error_set(grower->error, ERROR_CYCLE, "%s rides %s, which comes back to ride %s",
+                      entry->name, parent->name, entry->name);
+        } else if (parent->form.shape.kind == SHAPE_FACE) {
+            error_set(grower->error, ERROR_CONFLICT, "nothing can ride a face; ride its parent");
+        } else {
+            return grow_entry(grower, entry->parent);
+        }
+    }
+    return FAIL_WITHIN(grower->error, "%s.on", entry->name);
+}
+
+static bool grow_entry(Grower *grower, int index) {
+    Creature *creature = grower->creature;
+    PartEntry *entry = &creature->entries[index];
+    if (grower->progress[index] == GROWN) {
+        return true;
+    }
+    grower->progress[index] = GROWING;
+    if (entry->form.on && !grow_parent(grower, entry)) {
+        return false;
+    }
+    grower->progress[index] = GROWN;
+    entry->first = creature->part_count;
+    const PartEntry *parent = entry->form.on ? &creature->entries[entry->parent] : NULL;
+    for (int i = 0; i < (parent ? parent->count : 1); i++) {
+        if (!grow_on(grower, index, parent ? parent->first + i : NO_PART)) {
+            return FAIL_WITHIN(grower->error, "%s", entry->name);
+        }
+    }
+    entry->count = creature->part_count - entry->first;
+    return true;
+}
+
+static void place_frames(Creature *creature) {
+    for (int i = 0; i < creature->part_count; i++) {
+        Part *part = &creature->parts[i];
+        part->frame = part->parent == NO_PART
+                          ? part->local
+                          : affine_compose(creature->parts[part->parent].frame, part->local);
+        part->inverse = affine_inverse(part->frame);
+    }
+}
+
+/* Lets a point of the part's surface slide to the bottom. */
+static float lowest_from(const Part *part, Vec3 point) {
+    enum {
+        SLIDES = 12
+    };
+    Surface surface = part_surface(part);
+    Vec3 down = affine_vector(&part->inverse, vec3(0, -1, 0));
+    float lowest = INFINITY;
+    for (int i = 0; i < SLIDES; i++) {
+        point = surface_project(&surface, point).position;
+        lowest = min_float(lowest, affine_point(&part->frame, point).y);
+        point = vec3_along(point, down, 0.5F * part->extent.thickness);
+    }
+    return lowest;
+}
+
+static void stand_on_ground(Creature *creature) {
+    place_frames(creature);
+    Bounds bounds = bounds_empty();
+    const Part *lowest_part = NULL;
+    Vec3 lowest_sample = {0};
+    for (int i = 0; i < creature->part_count; i++) {
+        const Vec3 *samples = creature->parts[i].samples;
+        for (int j = 0; j < creature->parts[i].sample_count; j++) {
+            Vec3 point = affine_point(&creature->parts[i].frame, samples[j]);
+            if (point.y < bounds.low.y) {
+                lowest_part = &creature->parts[i];
+                lowest_sample = samples[j];
+            }
+            bounds = bounds_with(bounds, point);
+        }
+    }
+    float lift = lowest_part ? -lowest_from(lowest_part, lowest_sample) : 0;
+    for (int i = 0; i < creature->part_count; i++) {
+        creature->parts[i].local.origin.y += creature->parts[i].parent == NO_PART ? lift : 0;
+    }
+    place_frames(creature);
+    bounds.low.y = 0;
+    bounds.high.y += lift;
+    creature->bounds = bounds;
+}
+
+static bool grow_parts(Creature *creature, Arena *arena, Error *error) {
+    int count = cJSON_GetArraySize(creature->profile->spec.parts);
+    Grower grower = {.creature = creature, .arena = arena, .error = error};
+    grower.progress = ARENA_NEW(arena, Progress, count, error);
+    creature->entries = ARENA_NEW(arena, PartEntry, count, error);
+    bool grown = grower.progress && creature->entries && read_entries(creature, arena, error);
+    for (int i = 0; grown && i < count; i++) {
+        grown = grow_entry(&grower, i);
+    }
+    return grown && (creature->shape_count > 0 ||
+                     FAIL(error, ERROR_MISSING_FIELD, "a creature needs at least one shape"));
+}
+
+bool creature_grow(Creature *out, const Profile *profile, Arena *arena, Error *error) {
+    *out = (Creature){.profile = profile};
+    if (!grow_parts(out, arena, error)) {
+        return FAIL_WITHIN(error, "parts");
+    }
+    stand_on_ground(out);
+    return true;
+}

@@ -1,0 +1,58 @@
+/* The rest pose: a profile's entries grown into a tree of parts that stands on y = 0. Lengths stay
+ * in the profile's own unit until the creature is posed. */
+#pragma once
+
+#include "creature/part_spec.h"
+#include "profile/profile.h"
+
+enum {
+    CREATURE_MAX_PARTS = 2000,
+    NO_PART = -1
+};
+
+typedef struct {
+    const char *name;
+    const cJSON *json;
+    PartSpec form;    /* its names and flags; the numbers in it mean nothing */
+    int parent;       /* an entry, or NO_PART */
+    int first, count; /* its copies in Creature.parts */
+} PartEntry;
+
+typedef struct {
+    int entry;
+    int parent;       /* a part before this one, or NO_PART */
+    const char *copy; /* tells copies apart, as "left 1"; empty for an only one */
+    Scope scope;
+    bool twin; /* it is, or rides, a mirrored twin */
+    PartSpec spec;
+    ShapeExtent extent;
+    Vec3 samples[SHAPE_MAX_SAMPLES]; /* spread over its surface, in its own frame */
+    int sample_count;
+    Affine local;          /* in its parent's frame */
+    Affine frame, inverse; /* in the creature's */
+    int blend_root;        /* the first part of the skin that it shares */
+} Part;
+
+typedef struct {
+    const Profile *profile;
+    PartEntry *entries;
+    int entry_count;
+    Part *parts;
+    int part_count;
+    int shape_count; /* the parts that are not faces */
+    Bounds bounds;
+} Creature;
+
+/* An error's path starts at the profile's root. */
+bool creature_grow(Creature *out, const Profile *profile, Arena *arena, Error *error);
+
+/* The entry of that name, or NO_PART and an error. */
+int creature_find_entry(const Creature *creature, const char *name, Error *error);
+
+static inline bool part_is_solid(const Part *part) {
+    return shape_methods(&part->spec.shape) != NULL;
+}
+
+static inline const char *part_name(const Creature *creature, const Part *part) {
+    return creature->entries[part->entry].name;
+}

@@ -1,0 +1,190 @@
+#include "creature/face.h"
+
+#include "creature/blend.h"
+
+enum {
+    FEATURES_A_FACE = 7
+};
+
+/* `reach` is how far its strokes may go, in multiples of its size. */
+static const struct {
+    const char *name, *field;
+    Vec2 share_of_head;
+    Vec2 reach;
+} kinds[] = {
+    [FEATURE_BLUSH] = {"blush", "blush", {0.17F, 0.11F}, {1, 1}},
+    [FEATURE_BROW] = {"brow", "brows", {0.11F, 0.03F}, {1.1F, 2.2F}},
+    [FEATURE_MOUTH] = {"mouth", "mouth", {0.16F, 0.08F}, {1.2F, 2.6F}},
+    [FEATURE_EYE] = {"eye", "eyes", {0.15F, 0.19F}, {1.45F, 1.15F}},
+};
+
+typedef struct {
+    Faces *faces;
+    const Creature *creature;
+    int face;
+    Arena *arena;
+    Error *error;
+} Placer;
+
+static bool rides(const Creature *creature, int part, int ancestor) {
+    while (part != NO_PART && part != ancestor) {
+        part = creature->parts[part].parent;
+    }
+    return part == ancestor;
+}
+
+static int find_host(const Placer *placer, const char *name) {
+    const Creature *creature = placer->creature;
+    int head = creature->parts[placer->face].parent;
+    int index = name ? creature_find_entry(creature, name, placer->error) : NO_PART;
+    if (index == NO_PART) {
+        return name ? NO_PART : head;
+    }
+    const PartEntry *entry = &creature->entries[index];
+    for (int i = entry->first; i < entry->first + entry->count; i++) {
+        if (part_is_solid(&creature->parts[i]) && rides(creature, i, head)) {
+            return i;
+        }
+    }
+    error_set(placer->error, ERROR_CONFLICT, "%s is no shape that rides %s", name,
+              part_name(creature, &creature->parts[head]));
+    return NO_PART;
+}
+
+/* Directions are the head's, whichever part the feature is on. */
+static Affine frame_feature(const FeatureSpec *spec, const Blend *blend, const Part *head,
+                            const Part *host, float side) {
+    Surface surface = blend_surface(blend);
+    Affine axes = affine_compose(head->frame, affine_scaling(vec3(side, 1, 1)));
+    Affine to_axes = affine_inverse(axes);
+    SurfacePoint point =
+        surface_cast(&surface, affine_point(&host->frame, host->extent.centre),
+                     affine_vector(&axes, direction_from(spec->surface.x, spec->surface.y)));
+    Vec3 facing = given(spec->facing.x) ? direction_from(spec->facing.x, spec->facing.y)
+                                        : affine_vector(&to_axes, point.normal);
+    Affine frame = affine_compose(
+        axes, affine_compose(affine_facing(facing), affine_rotation(vec3(0, 0, spec->tilt))));
+    frame.origin = point.position;
+    return frame;
+}
+
+/* `style` gives the kind and what is special to it. All but the mouth come in pairs. */
+static bool place(const Placer *placer, const FeatureSpec *spec, Feature style) {
+    const Creature *creature = placer->creature;
+    const Part *head = &creature->parts[creature->parts[placer->face].parent];
+    int host = find_host(placer, spec->on);
+    if (host == NO_PART) {
+        return FAIL_WITHIN(placer->error, "%s.on", kinds[style.kind].field);
+    }
+    Blend blend;
+    if (!blend_make(&blend, creature, creature->parts[host].blend_root, placer->arena,
+                    placer->error)) {
+        return false;
+    }
+    Vec3 extent = bounds_size(head->extent.bounds);
+    float radius = (extent.x + extent.y) / 4;
+    Vec2 share = kinds[style.kind].share_of_head;
+    style.name = kinds[style.kind].name;
+    style.face = placer->face;
+    style.size = given(spec->size.x) ? spec->size : (Vec2){share.x * radius, share.y * radius};
+    style.color = color_linear(spec->color);
+    for (int copy = 0; copy < (style.kind == FEATURE_MOUTH ? 1 : 2); copy++) {
+        style.frame = frame_feature(spec, &blend, head, &creature->parts[host], copy ? -1 : 1);
+        style.side = affine_is_mirrored(&style.frame) ? "right" : "left";
+        style.side = style.kind == FEATURE_MOUTH ? "" : style.side;
+        style.skin = creature->parts[host].blend_root;
+        placer->faces->features[placer->faces->feature_count++] = style;
+    }
+    return true;
+}
+
+/* Later features are drawn over earlier ones. */
+static bool place_face(const Placer *placer, const FaceSpec *face) {
+    const BlushSpec *blush = face->blush;
+    const BrowsSpec *brows = face->brows;
+    const MouthSpec *mouth = face->mouth;
+    const EyesSpec *eyes = face->eyes;
+    if (eyes && eyes->blink_interval.x > eyes->blink_interval.y) {
+        return FAIL_AT(placer->error, "eyes.blink_interval", ERROR_OUT_OF_RANGE,
+                       "the shortest wait comes first");
+    }
+    return (!blush || place(placer, &blush->feature,
+                            (Feature){FEATURE_BLUSH, .settings = {blush->opacity}})) &&
+           (!brows ||
+            place(placer, &brows->feature, (Feature){FEATURE_BROW, .settings = {brows->arch}})) &&
+           (!mouth ||
+            place(placer, &mouth->feature,
+                  (Feature){FEATURE_MOUTH, .second_color = color_linear(mouth->tongue),
+                            .settings = {(float)mouth->style, mouth->open, mouth->weight}})) &&
+           (!eyes || place(placer, &eyes->feature,
+                           (Feature){FEATURE_EYE, .second_color = color_linear(eyes->iris),
+                                     .settings = {eyes->lash}}));
+}
+
+bool faces_place(Faces *out, const Creature *creature, Arena *arena, Error *error) {
+    int face_count = creature->part_count - creature->shape_count;
+    *out = (Faces){ARENA_NEW(arena, Feature, FEATURES_A_FACE * face_count, error)};
+    for (int i = 0; out->features && i < creature->part_count; i++) {
+        const Part *part = &creature->parts[i];
+        if (!part_is_solid(part) &&
+            !place_face(&(Placer){out, creature, i, arena, error}, &part->spec.shape.face)) {
+            return FAIL_WITHIN(error, "parts.%s", part_name(creature, part));
+        }
+    }
+    return out->features != NULL;
+}
+
+/* Whether a triangle, given in the feature's frame, shows any of it. */
+static bool covers(const Feature *feature, const Vec3 corners[3]) {
+    Vec3 reach = vec3(feature->size.x * kinds[feature->kind].reach.x,
+                      feature->size.y * kinds[feature->kind].reach.y, 0);
+    reach.z = 1.5F * max_float(reach.x, reach.y);
+    Vec3 low = vec3_sub(vec3_min(corners[0], vec3_min(corners[1], corners[2])), reach);
+    Vec3 high = vec3_add(vec3_max(corners[0], vec3_max(corners[1], corners[2])), reach);
+    float facing = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])).z;
+    return vec3_greatest(low) < 0 && vec3_least(high) > 0 &&
+           (facing > 0) != affine_is_mirrored(&feature->frame);
+}
+
+/* Only counts while `faces` has no storage for vertices. */
+static void cover_feature(Faces *faces, int index, const Creature *creature, const Skin *skin) {
+    const Feature *feature = &faces->features[index];
+    Affine inverse = affine_inverse(feature->frame);
+    for (int first = 0; first < 3 * skin->triangle_count; first += 3) {
+        const uint32_t *triangle = &skin->indices[first];
+        if (creature->parts[skin->vertices[triangle[0]].part].blend_root != feature->skin) {
+            continue;
+        }
+        Vec3 corners[3];
+        for (int i = 0; i < 3; i++) {
+            corners[i] = affine_point(&inverse, skin->vertices[triangle[i]].position);
+        }
+        if (!covers(feature, corners)) {
+            continue;
+        }
+        for (int i = 0; faces->vertices && i < 3; i++) {
+            Vec2 coordinates = {corners[i].x / feature->size.x, corners[i].y / feature->size.x};
+            faces->vertices[faces->vertex_count + i] =
+                (FaceVertex){(int)triangle[i], index, coordinates};
+        }
+        faces->vertex_count += 3;
+    }
+}
+
+static void cover_all(Faces *faces, const Creature *creature, const Skin *skin) {
+    faces->vertex_count = 0;
+    for (int i = 0; i < faces->feature_count; i++) {
+        cover_feature(faces, i, creature, skin);
+    }
+}
+
+bool faces_cover(Faces *faces, const Creature *creature, const Skin *skin, Arena *arena,
+                 Error *error) {
+    faces->vertices = NULL;
+    cover_all(faces, creature, skin);
+    faces->vertices = ARENA_NEW(arena, FaceVertex, faces->vertex_count, error);
+    if (faces->vertices) {
+        cover_all(faces, creature, skin);
+    }
+    return faces->vertices != NULL;
+}

@@ -1,0 +1,43 @@
+/* A face as a profile describes it. Its features are drawn onto the skin, unlit and never inked. */
+#pragma once
+
+#include "base/fields.h"
+
+typedef struct {
+    const char *on;
+    Vec2 surface, facing, size;
+    float tilt;
+    Color color;
+} FeatureSpec;
+
+typedef struct {
+    FeatureSpec feature;
+    Color iris;
+    float lash;
+    Vec2 blink_interval;
+} EyesSpec;
+
+typedef struct {
+    FeatureSpec feature;
+    int style;
+    float open, weight;
+    Color tongue;
+} MouthSpec;
+
+typedef struct {
+    FeatureSpec feature;
+    float opacity;
+} BlushSpec;
+
+typedef struct {
+    FeatureSpec feature;
+    float arch;
+} BrowsSpec;
+
+/* NULL where the face goes without. */
+typedef struct {
+    const EyesSpec *eyes;
+    const MouthSpec *mouth;
+    const BlushSpec *blush;
+    const BrowsSpec *brows;
+} FaceSpec;

@@ -1,0 +1,23 @@
+/* From solids to triangles. Each step is in a file of its own. */
+#pragma once
+
+#include "creature/blend.h"
+#include "creature/mesh.h"
+
+typedef struct {
+    float tolerance;    /* how far an edge may stray from the surface */
+    float longest_edge; /* keeps vertices where skin bends and light changes */
+} MeshDetail;
+
+/* A regular shape, from its own grid of points. */
+bool mesher_lathe(Mesh *mesh, const Part *part, MeshDetail detail, Error *error);
+
+/* Any blend, roughly: a closed mesh with every vertex on the surface. */
+bool mesher_march(Mesh *mesh, Blend *blend, MeshDetail detail, Error *error);
+
+/* Reshapes a rough mesh until its edges just keep to `detail`. */
+bool mesher_refine(Mesh *mesh, const Surface *surface, MeshDetail detail, Error *error);
+
+/* Lays edges along the lines where one member's skin meets another's, so that every triangle
+ * belongs to one. Returns the member for each triangle, or NULL and an error. */
+int *mesher_cut_seams(Mesh *mesh, const Blend *blend, Error *error);

@@ -1,0 +1,169 @@
+/* Marching tetrahedra, on Kuhn's six to a cube. Unlike marching cubes or surface nets it has no
+ * ambiguous cases, so the mesh is always a closed manifold that can be edited. */
+#include "creature/mesher.h"
+
+enum {
+    MOST_CELLS = 64,
+    FEWEST_CELLS = 8,
+    EDGES_A_NODE = 7
+};
+
+typedef struct {
+    Vec3 origin;
+    float cell;
+    int size[3];
+    float *distances; /* at each node */
+    int *points;      /* on each node's edges toward +X, +Y and +Z and their sums, counted from 1 */
+    Mesh *mesh;
+} Grid;
+
+static Vec3 node_position(const Grid *grid, int node) {
+    int x = node % grid->size[0];
+    int y = node / grid->size[0] % grid->size[1];
+    int z = node / grid->size[0] / grid->size[1];
+    return vec3_along(grid->origin, vec3((float)x, (float)y, (float)z), grid->cell);
+}
+
+/* A cube's corners are numbered with X, Y and Z in bits 0, 1 and 2. */
+static int corner_node(const Grid *grid, int node, int corner) {
+    return node + (corner & 1) +
+           grid->size[0] * ((corner >> 1 & 1) + grid->size[1] * (corner >> 2));
+}
+
+static bool grid_make(Grid *grid, const Blend *blend, MeshDetail detail, Error *error) {
+    float longest = vec3_greatest(bounds_size(blend->bounds));
+    grid->cell = clamp(0.36F * detail.longest_edge, longest / MOST_CELLS, longest / FEWEST_CELLS);
+    Bounds bounds = bounds_grown(blend->bounds, 2 * grid->cell);
+    Vec3 cells = vec3_scale(bounds_size(bounds), 1 / grid->cell);
+    grid->size[0] = (int)cells.x + 2;
+    grid->size[1] = (int)cells.y + 2;
+    grid->size[2] = (int)cells.z + 2;
+    grid->origin = bounds.low;
+    int nodes = grid->size[0] * grid->size[1] * grid->size[2];
+    grid->distances = ARENA_NEW(grid->mesh->arena, float, nodes, error);
+    grid->points = ARENA_NEW(grid->mesh->arena, int, nodes *EDGES_A_NODE, error);
+    return grid->distances && grid->points;
+}
+
+/* Nodes on the rim count as outside, which closes the mesh whatever the blend does. Along a row,
+ * the nodes that are plainly as far from the surface as the last are not measured. */
+static void sample_row(const Grid *grid, const Blend *blend, int y, int z) {
+    int first = grid->size[0] * (y + grid->size[1] * z);
+    bool rim = y == 0 || z == 0 || y == grid->size[1] - 1 || z == grid->size[2] - 1;
+    Vec3 start = node_position(grid, first);
+    float distance = grid->cell;
+    float clear = 0;
+    for (int x = 0; x < grid->size[0]; x++) {
+        if (rim || x == 0 || x == grid->size[0] - 1) {
+            grid->distances[first + x] = grid->cell;
+            continue;
+        }
+        clear -= grid->cell;
+        if (clear <= 0) {
+            distance = blend_distance(blend, vec3_along(start, vec3(grid->cell, 0, 0), (float)x));
+            clear = 0.7F * fabsf(distance) - grid->cell;
+        }
+        grid->distances[first + x] = distance;
+    }
+}
+
+/* A member thinner than a cell could fall between the nodes, so it is sampled thicker. */
+static void sample(const Grid *grid, Blend *blend) {
+    for (int i = 0; i < blend->count; i++) {
+        BlendMember *member = &blend->members[i];
+        member->padding = max_float(0.8F * grid->cell - member->part->extent.thickness, 0);
+    }
+    for (int row = 0; row < grid->size[1] * grid->size[2]; row++) {
+        sample_row(grid, blend, row % grid->size[1], row / grid->size[1]);
+    }
+    for (int i = 0; i < blend->count; i++) {
+        blend->members[i].padding = 0;
+    }
+}
+
+/* Within one of Kuhn's tetrahedra, the bits of one corner always include those of the other. */
+static int point_between(const Grid *grid, int node, int corner_a, int corner_b) {
+    int from = corner_node(grid, node, corner_a & corner_b);
+    int to = corner_node(grid, node, corner_a | corner_b);
+    int *slot = &grid->points[from * EDGES_A_NODE + (corner_a ^ corner_b) - 1];
+    if (!*slot) {
+        float share = grid->distances[from] / (grid->distances[from] - grid->distances[to]);
+        Vec3 position = vec3_mix(node_position(grid, from), node_position(grid, to),
+                                 clamp(share, 0.05F, 0.95F));
+        *slot = 1 + mesh_add_point(grid->mesh, (SurfacePoint){.position = position});
+    }
+    return *slot - 1;
+}
+
+/* `corners` is right-handed. */
+static void march_tetrahedron(const Grid *grid, int node, const int corners[4], int inside_mask) {
+    /* For each set of inside corners, an even permutation that starts with the odd one out, or
+     * with the two inside. */
+    static const char *const orders[16] = {
+        [1] = "0123",  [2] = "1032",  [4] = "2301",  [8] = "3210", [14] = "0123",
+        [13] = "1032", [11] = "2301", [7] = "3210",  [3] = "0123", [5] = "0231",
+        [9] = "0312",  [6] = "1203",  [10] = "1320", [12] = "2301"};
+    int inside = 0;
+    for (int i = 0; i < 4; i++) {
+        inside |= (inside_mask >> corners[i] & 1) << i;
+    }
+    if (!orders[inside]) {
+        return;
+    }
+    int c[4];
+    for (int i = 0; i < 4; i++) {
+        c[i] = corners[orders[inside][i] - '0'];
+    }
+    int count = __builtin_popcount((unsigned)inside);
+    int a = point_between(grid, node, c[0], c[2]);
+    int b = point_between(grid, node, c[0], c[3]);
+    if (count == 2) {
+        int beyond = point_between(grid, node, c[1], c[3]);
+        mesh_add_triangle(grid->mesh, a, b, beyond);
+        mesh_add_triangle(grid->mesh, a, beyond, point_between(grid, node, c[1], c[2]));
+    } else {
+        int first = point_between(grid, node, c[0], c[1]);
+        mesh_add_triangle(grid->mesh, first, count == 1 ? a : b, count == 1 ? b : a);
+    }
+}
+
+static bool march_cube(const Grid *grid, int node, Error *error) {
+    static const int tetrahedra[6][4] = {{0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7},
+                                         {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}};
+    int inside_mask = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        inside_mask |= (grid->distances[corner_node(grid, node, corner)] < 0) << corner;
+    }
+    if (inside_mask == 0 || inside_mask == 255) {
+        return true;
+    }
+    if (!mesh_reserve(grid->mesh, 19, 12, error)) {
+        return false;
+    }
+    for (int i = 0; i < COUNT_OF(tetrahedra); i++) {
+        march_tetrahedron(grid, node, tetrahedra[i], inside_mask);
+    }
+    return true;
+}
+
+bool mesher_march(Mesh *mesh, Blend *blend, MeshDetail detail, Error *error) {
+    Grid grid = {.mesh = mesh};
+    if (!grid_make(&grid, blend, detail, error)) {
+        return false;
+    }
+    sample(&grid, blend);
+    for (int z = 0; z < grid.size[2] - 1; z++) {
+        for (int y = 0; y < grid.size[1] - 1; y++) {
+            for (int x = 0; x < grid.size[0] - 1; x++) {
+                if (!march_cube(&grid, x + grid.size[0] * (y + grid.size[1] * z), error)) {
+                    return false;
+                }
+            }
+        }
+    }
+    Surface surface = blend_surface(blend);
+    for (int i = 0; i < mesh->point_count; i++) {
+        mesh->points[i] = surface_project(&surface, mesh->points[i].position);
+    }
+    return mesh_connect(mesh, error);
+}

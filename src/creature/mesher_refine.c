@@ -1,0 +1,190 @@
+/* Split, collapse, flip and relax, after Botsch and Kobbelt, "A remeshing approach to
+ * multiresolution modeling", 2004. Here an edge is measured by how far it strays from the surface,
+ * so triangles gather at tips and creases and stretch along limbs. */
+#include "creature/mesher.h"
+
+/* In squared lengths, where 1 is just right. */
+#define SPLIT_ABOVE 1.9F
+#define COLLAPSE_BELOW 0.6F
+
+typedef struct {
+    Mesh *mesh;
+    const Surface *surface;
+    float per_stray, per_length_squared;
+} Refiner;
+
+static float measure(const Refiner *refiner, const SurfacePoint *a, const SurfacePoint *b) {
+    Vec3 edge = vec3_sub(b->position, a->position);
+    Vec3 turn = vec3_sub(b->normal, a->normal);
+    float length_squared = vec3_dot(edge, edge);
+    float turn_squared = vec3_dot(turn, turn);
+    /* An arc strays by length * turn / 8. The second term catches an S whose ends agree, and the
+     * last keeps ink round on tips too small to stray. */
+    float stray = sqrtf(length_squared * turn_squared) +
+                  0.5F * fabsf(vec3_dot(edge, vec3_add(a->normal, b->normal)));
+    return stray * refiner->per_stray + length_squared * refiner->per_length_squared +
+           0.45F * turn_squared;
+}
+
+static const SurfacePoint *edge_start(const Mesh *mesh, int corner) {
+    return mesh_at(mesh, corner_next(corner));
+}
+
+static const SurfacePoint *edge_end(const Mesh *mesh, int corner) {
+    return mesh_at(mesh, corner_previous(corner));
+}
+
+static float measure_edge(const Refiner *refiner, int corner) {
+    return measure(refiner, edge_start(refiner->mesh, corner), edge_end(refiner->mesh, corner));
+}
+
+/* 1 for an equilateral triangle that lies along the surface; below 0 for one that is folded over.
+ */
+static float soundness(const SurfacePoint *a, const SurfacePoint *b, const SurfacePoint *c) {
+    Vec3 ab = vec3_sub(b->position, a->position);
+    Vec3 ac = vec3_sub(c->position, a->position);
+    Vec3 bc = vec3_sub(ac, ab);
+    Vec3 normal = vec3_add(vec3_add(a->normal, b->normal), c->normal);
+    float edges = vec3_dot(ab, ab) + vec3_dot(ac, ac) + vec3_dot(bc, bc);
+    return 1.1547F * vec3_dot(vec3_cross(ab, ac), normal) / max_float(edges, 1e-30F);
+}
+
+/* The middle of the cubic that leaves both ends along the surface. */
+static SurfacePoint arc_middle(const SurfacePoint *a, const SurfacePoint *b) {
+    Vec3 edge = vec3_sub(b->position, a->position);
+    Vec3 middle = vec3_along(a->position, edge, 0.5F);
+    middle = vec3_along(middle, a->normal, -vec3_dot(edge, a->normal) / 8);
+    middle = vec3_along(middle, b->normal, vec3_dot(edge, b->normal) / 8);
+    return (SurfacePoint){middle, vec3_unit(vec3_add(a->normal, b->normal))};
+}
+
+static bool split_long_edges(const Refiner *refiner, Error *error) {
+    Mesh *mesh = refiner->mesh;
+    int corners = mesh->corner_count;
+    for (int corner = 0; corner < corners; corner++) {
+        if (!mesh_is_edge(mesh, corner) || measure_edge(refiner, corner) <= SPLIT_ABOVE) {
+            continue;
+        }
+        if (!mesh_reserve(mesh, 1, 2, error)) {
+            return false;
+        }
+        SurfacePoint middle = arc_middle(edge_start(mesh, corner), edge_end(mesh, corner));
+        mesh_split(mesh, corner, surface_project(refiner->surface, middle.position));
+    }
+    return true;
+}
+
+/* Whether the triangles that stay around one end of a collapsing edge could reach `point`. */
+static bool fan_can_move(const Refiner *refiner, int start, int other_end,
+                         const SurfacePoint *point) {
+    const Mesh *mesh = refiner->mesh;
+    const SurfacePoint *other = &mesh->points[other_end];
+    for (int around = mesh_swing(mesh, start); around != start; around = mesh_swing(mesh, around)) {
+        const SurfacePoint *b = edge_start(mesh, around);
+        const SurfacePoint *c = edge_end(mesh, around);
+        if (b == other || c == other) {
+            continue;
+        }
+        if (measure(refiner, point, b) > SPLIT_ABOVE || measure(refiner, point, c) > SPLIT_ABOVE) {
+            return false;
+        }
+        float after = soundness(point, b, c);
+        if (after < 0.1F && after < soundness(mesh_at(mesh, around), b, c)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void collapse_short_edges(const Refiner *refiner, float below) {
+    Mesh *mesh = refiner->mesh;
+    for (int corner = 0; corner < mesh->corner_count; corner++) {
+        if (!mesh_is_edge(mesh, corner) || measure_edge(refiner, corner) >= below) {
+            continue;
+        }
+        int start = corner_next(corner);
+        int end = corner_previous(corner);
+        SurfacePoint middle = arc_middle(mesh_at(mesh, start), mesh_at(mesh, end));
+        if (fan_can_move(refiner, start, mesh->vertex[end], &middle) &&
+            fan_can_move(refiner, end, mesh->vertex[start], &middle) &&
+            mesh_can_collapse(mesh, corner)) {
+            mesh_collapse(mesh, corner, middle);
+        }
+    }
+}
+
+/* Takes the shorter diagonal, unless soundness speaks clearly for one of them. */
+static bool flip_is_better(const Refiner *refiner, int corner) {
+    const float sound = 0.15F;
+    const Mesh *mesh = refiner->mesh;
+    const SurfacePoint *a = mesh_at(mesh, corner);
+    const SurfacePoint *b = edge_start(mesh, corner);
+    const SurfacePoint *c = mesh_at(mesh, mesh->opposite[corner]);
+    const SurfacePoint *d = edge_end(mesh, corner);
+    float before = min_float(soundness(a, b, d), soundness(c, d, b));
+    if (before >= sound && measure(refiner, a, c) >= measure(refiner, b, d)) {
+        return false;
+    }
+    return min_float(soundness(a, b, c), soundness(c, d, a)) > min_float(before, sound);
+}
+
+static void flip_edges(const Refiner *refiner) {
+    Mesh *mesh = refiner->mesh;
+    for (int corner = 0; corner < mesh->corner_count; corner++) {
+        if (mesh_is_edge(mesh, corner) && flip_is_better(refiner, corner) &&
+            mesh_can_flip(mesh, corner)) {
+            mesh_flip(mesh, corner);
+        }
+    }
+}
+
+/* Edges pull like springs, the harder the more they stray, and vertices slide along the surface. */
+static bool relax(const Refiner *refiner, Error *error) {
+    Mesh *mesh = refiner->mesh;
+    Vec4 *pulls = ARENA_NEW(mesh->arena, Vec4, mesh->point_count, error);
+    if (!pulls) {
+        return false;
+    }
+    for (int corner = 0; corner < mesh->corner_count; corner++) {
+        if (!mesh_is_edge(mesh, corner)) {
+            continue;
+        }
+        Vec3 edge = vec3_sub(edge_end(mesh, corner)->position, edge_start(mesh, corner)->position);
+        float stiffness = measure_edge(refiner, corner) / max_float(vec3_length(edge), 1e-12F);
+        Vec4 *from = &pulls[mesh->vertex[corner_next(corner)]];
+        Vec4 *to = &pulls[mesh->vertex[corner_previous(corner)]];
+        *from = vec4_from(vec3_along(vec3_of(*from), edge, stiffness), from->w + stiffness);
+        *to = vec4_from(vec3_along(vec3_of(*to), edge, -stiffness), to->w + stiffness);
+    }
+    for (int i = 0; i < mesh->point_count; i++) {
+        SurfacePoint *point = &mesh->points[i];
+        Vec3 move = vec3_scale(vec3_of(pulls[i]), 0.6F / max_float(pulls[i].w, 1e-20F));
+        move = vec3_along(move, point->normal, -vec3_dot(move, point->normal));
+        *point = surface_project(refiner->surface, vec3_add(point->position, move));
+    }
+    return true;
+}
+
+bool mesher_refine(Mesh *mesh, const Surface *surface, MeshDetail detail, Error *error) {
+    enum {
+        RESHAPING_ROUNDS = 4,
+        SETTLING_ROUNDS = 2
+    };
+    Refiner refiner = {mesh, surface, 1 / (8 * detail.tolerance),
+                       1 / (detail.longest_edge * detail.longest_edge)};
+    collapse_short_edges(&refiner, COLLAPSE_BELOW / 6);
+    for (int round = 0; round < RESHAPING_ROUNDS + SETTLING_ROUNDS; round++) {
+        if (round < RESHAPING_ROUNDS) {
+            collapse_short_edges(&refiner, COLLAPSE_BELOW);
+            if (!mesh_compact(mesh, error) || !split_long_edges(&refiner, error)) {
+                return false;
+            }
+        }
+        flip_edges(&refiner);
+        if (!relax(&refiner, error)) {
+            return false;
+        }
+    }
+    flip_edges(&refiner);
+    return true;
+}

@@ -1,0 +1,56 @@
+/* Markings. They are laid out on the rest pose, so they move with the skin, and are evaluated for
+ * each pixel, so they stay crisp on any mesh. */
+#pragma once
+
+#include "base/fields.h"
+
+enum {
+    PAINT_MAX_LAYERS = 4
+};
+
+typedef enum {
+    PAINT_BAND,
+    PAINT_PATCH,
+    PAINT_UNDERSIDE,
+    PAINT_KIND_COUNT
+} PaintKind;
+
+typedef struct {
+    int kind;
+    float width, repeat; /* band */
+    Vec3 radii;          /* patch */
+    bool mirror;         /* patch */
+    float cover;         /* underside */
+    Vec3 at, rotate;
+    Color color;
+    float opacity, softness;
+    int teeth;
+    float tooth_depth;
+    bool spread;
+} PaintSpec;
+
+extern const FieldTable paint_table;
+
+/* One marking at one vertex, as skin.frag reads it. The marking covers the points whose
+ * coordinates are shorter than 1; a band counts only y. */
+typedef struct {
+    Vec3 coordinates;
+    float softness;
+    Vec3 color; /* linear */
+    float opacity;
+    float roundness; /* 1 for a patch, 0 for a band */
+    float period;    /* 0 when it does not repeat */
+    float teeth, tooth_depth;
+} PaintLayer;
+
+/* A marking ready to be applied to many vertices. */
+typedef struct {
+    const PaintSpec *spec;
+    Affine to_part, to_paint;
+    PaintLayer layer;
+} Brush;
+
+/* `to_part` takes the rest pose to the frame of the part that the marking is written on. */
+Brush paint_brush(const PaintSpec *spec, Affine to_part);
+PaintLayer paint_at(const Brush *brush, Vec3 position, Vec3 normal);
+const char *paint_kind_name(const PaintSpec *spec);

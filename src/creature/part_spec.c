@@ -1,0 +1,67 @@
+#include "creature/part_spec.h"
+
+enum {
+    MAX_COPIES = 256
+};
+
+static const Field row_fields[] = {
+    FIELD(CopiesSpec, count, FIELD_INT, RANGE(0, MAX_COPIES), .need = FIELD_REQUIRED,
+          .help = "How many copies."),
+    FIELD(CopiesSpec, step, FIELD_VEC3, OFFSET,
+          .help = "From one to the next, in the parent's frame."),
+};
+
+const FieldTable row_table = {"row", "Copies side by side, centred on the part's place.",
+                              FIELDS(CopiesSpec, row_fields)};
+
+static const Field chain_fields[] = {
+    FIELD(CopiesSpec, count, FIELD_INT, RANGE(0, MAX_COPIES), .need = FIELD_REQUIRED,
+          .help = "How many links."),
+    FIELD(CopiesSpec, step, FIELD_VEC3, OFFSET, .need = FIELD_OPTIONAL,
+          .help = "Where a link sits in the frame of the one before. By default, at its end."),
+    FIELD(CopiesSpec, rotate, FIELD_VEC3, ANGLE, .help = "How it is turned from the one before."),
+};
+
+const FieldTable chain_table = {"chain", "Copies that each ride the one before: a tail or a neck.",
+                                FIELDS(CopiesSpec, chain_fields)};
+
+static const Field part_fields[] = {
+    FIELD(PartSpec, shape, FIELD_KIND, .choices = CHOICES(shape_kinds), .need = FIELD_REQUIRED,
+          .help = "What solid it is. Each has fields of its own."),
+    FIELD(PartSpec, note, FIELD_TEXT, .need = FIELD_OPTIONAL, .help = "A remark for `explain`."),
+    FIELD(PartSpec, on, FIELD_TEXT, .need = FIELD_OPTIONAL,
+          .help = "The part that it rides. Each copy of that part gets a set."),
+    FIELD(PartSpec, surface, FIELD_VEC2, ANGLE, .need = FIELD_OPTIONAL,
+          .help = "Sticks it to the parent's surface at this azimuth (from +Z toward +X) and "
+                  "elevation."),
+    FIELD(PartSpec, aim, FIELD_BOOL, .initial = {1},
+          .help = "With `surface`, turns its +Y to point straight out. Otherwise it keeps the "
+                  "parent's axes."),
+    FIELD(PartSpec, end, FIELD_BOOL,
+          .help = "Sits it at the parent's end: a cone's tip, a limb's sole, the + end of a ball's "
+                  "axis or a box's front."),
+    FIELD(PartSpec, at, FIELD_VEC3, OFFSET,
+          .help = "An offset in the parent's frame, from its origin, surface or end."),
+    FIELD(PartSpec, rotate, FIELD_VEC3, ANGLE,
+          .help = "Turns about X, Y and Z, applied in the order Z, X, Y."),
+    FIELD(PartSpec, row, FIELD_OBJECT, .table = &row_table, .need = FIELD_OPTIONAL,
+          .help = "Repeats it in a centred row."),
+    FIELD(PartSpec, chain, FIELD_OBJECT, .table = &chain_table, .need = FIELD_OPTIONAL,
+          .help = "Repeats it in a chain."),
+    FIELD(PartSpec, mirror, FIELD_BOOL,
+          .help = "Gives each copy a twin across the parent's centre line."),
+    FIELD(PartSpec, when, FIELD_BOOL, .initial = {1},
+          .help = "Builds a copy only where this holds. A missing link ends its chain."),
+    FIELD(PartSpec, color, FIELD_COLOR, .need = FIELD_OPTIONAL,
+          .help = "By default the parent's, or stone."),
+    FIELD(PartSpec, outline, FIELD_FLOAT, RANGE(0, 8), .initial = {1},
+          .help = "Its ink, as a multiple of `ink.width`."),
+    FIELD(PartSpec, blend, FIELD_FLOAT, LENGTH_OR_ZERO,
+          .help = "Joins it to what it rides in one skin, filling the crease where the two are "
+                  "within this distance."),
+    FIELD(PartSpec, paint, FIELD_MAP, .table = &paint_table, .need = FIELD_OPTIONAL,
+          .help = "Markings by name, up to four on a part."),
+};
+
+const FieldTable part_table = {"part", "A shape, where it rides and how it looks.",
+                               FIELDS(PartSpec, part_fields)};

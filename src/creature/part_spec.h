@@ -1,0 +1,27 @@
+/* One entry of a profile's `parts`, as read for one of its copies. */
+#pragma once
+
+#include "creature/paint.h"
+#include "creature/shape.h"
+
+typedef struct {
+    int count;
+    Vec3 step;
+    Vec3 rotate; /* chains only */
+} CopiesSpec;
+
+typedef struct {
+    Shape shape;
+    const char *note;
+    const char *on;
+    Vec3 at, rotate;
+    Vec2 surface;
+    bool end, aim;
+    const CopiesSpec *row, *chain;
+    bool mirror, when;
+    Color color;
+    float outline, blend;
+    FieldMap paint; /* of PaintSpec */
+} PartSpec;
+
+extern const FieldTable part_table, row_table, chain_table;

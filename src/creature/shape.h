@@ -1,0 +1,102 @@
+/* The solids that parts are made of, each in its own frame. A new one is a file with a
+ * ShapeMethods, a member of the union and a row of shape_kinds. */
+#pragma once
+
+#include "creature/face_spec.h"
+
+#include <stdio.h>
+
+typedef struct {
+    int preset;
+    Vec3 radii;
+    float exponent, taper, flat_bottom;
+    int axis;
+    Vec2 pinch;
+    Vec3 bend;
+} Ball;
+
+typedef struct {
+    float length, radius, r2;
+    Vec3 paw;
+} Limb;
+
+typedef struct {
+    float height, radius, r2, depth, bulge, round;
+    Vec2 bend;
+} Cone;
+
+typedef struct {
+    Vec3 size;
+    float round;
+} Box;
+
+typedef struct {
+    int kind;
+    union {
+        Ball ball;
+        Limb limb;
+        Cone cone;
+        Box box;
+        FaceSpec face;
+    };
+} Shape;
+
+typedef struct {
+    Bounds bounds;
+    Vec3 centre;     /* a point well inside: azimuth and elevation are measured from it */
+    Vec3 end;        /* where a part that sits at the end goes */
+    float thickness; /* the radius of the thinnest place */
+    bool irregular;  /* `point` only comes near the surface, so it cannot make the mesh */
+} ShapeExtent;
+
+typedef struct {
+    /* Fills in defaults that depend on other fields, checks them together, and measures. */
+    bool (*prepare)(Shape *shape, ShapeExtent *extent, Error *error);
+    /* Negative inside. Exact in sign, and close to the true distance near the surface. */
+    float (*distance)(const Shape *shape, Vec3 point);
+    /* The surface, with u from 0 to `columns` around and v from 0 to `rows` between two poles.
+     * Curvature may jump at whole numbers only. Turning with u, then rising with v, runs
+     * counter-clockwise seen from outside. */
+    Vec3 (*point)(const Shape *shape, float u, float v);
+    int columns, rows;
+    void (*describe)(const Shape *shape, FILE *out);
+} ShapeMethods;
+
+typedef struct {
+    FieldKind kind;
+    const ShapeMethods *methods; /* NULL for the face, which has no body */
+} ShapeKind;
+
+enum {
+    SHAPE_BALL,
+    SHAPE_LIMB,
+    SHAPE_CONE,
+    SHAPE_BOX,
+    SHAPE_FACE,
+    SHAPE_KIND_COUNT
+};
+
+extern const ShapeKind shape_kinds[SHAPE_KIND_COUNT];
+extern const FieldTable ball_table, limb_table, cone_table, box_table, face_table;
+extern const ShapeMethods ball_methods, limb_methods, cone_methods, box_methods;
+
+#define SHAPE_FIELD(kind, member, type, ...)                                                       \
+    FIELD_AS(#member, Shape, kind.member, type, __VA_ARGS__)
+
+static inline const ShapeMethods *shape_methods(const Shape *shape) {
+    return shape_kinds[shape->kind].methods;
+}
+
+static inline float shape_distance(const Shape *shape, Vec3 point) {
+    return shape_methods(shape)->distance(shape, point);
+}
+
+/* The unit vector a share of a turn from +Z toward +X. */
+Vec3 shape_around(float turns);
+
+enum {
+    SHAPE_MAX_SAMPLES = 80
+};
+
+/* Points spread over a solid's surface. Returns how many. */
+int shape_sample(Vec3 out[SHAPE_MAX_SAMPLES], const Shape *shape);

@@ -1,0 +1,151 @@
+/* A superellipsoid, |x/a|^n + |y/(b s)|^n + |z/(c s)|^n = 1, whose girth s changes along an axis.
+ */
+#include "creature/shape.h"
+
+#include "base/simd.h"
+
+static const struct {
+    const char *name;
+    float exponent, taper, flat_bottom;
+} presets[] = {
+    {"ellipsoid", 2, 0, 1},   {"bean", 2.15F, -0.14F, 0.88F}, {"pear", 2, -0.35F, 0.9F},
+    {"egg", 2, 0.2F, 1},      {"cushion", 2.8F, 0, 1},        {"paddle", 4, 0, 1},
+    {"dome", 2.6F, 0, 0.12F}, {"teardrop", 2, 0.75F, 1},      {"pebble", 2.3F, -0.1F, 0.5F},
+};
+
+static const char *const axes[] = {"z", "x", "y"};
+
+static const Field ball_fields[] = {
+    SHAPE_FIELD(ball, radii, FIELD_RADII, LENGTH, .need = FIELD_REQUIRED,
+                .help = "Half its width, height and length, or one radius."),
+    SHAPE_FIELD(ball, preset, FIELD_CHOICE, .choices = CHOICES(presets),
+                .help = "Defaults for `exponent`, `taper` and `flat_bottom`."),
+    SHAPE_FIELD(ball, exponent, FIELD_FLOAT, RANGE(1.5, 8), .need = FIELD_OPTIONAL,
+                .help = "2 is an ellipsoid; 2.5 to 4 a cushion or slab."),
+    SHAPE_FIELD(ball, taper, FIELD_FLOAT, RANGE(-0.9, 0.9), .need = FIELD_OPTIONAL,
+                .help = "Above 0 it grows along `axis`; below 0 it shrinks."),
+    SHAPE_FIELD(ball, flat_bottom, FIELD_FLOAT, RANGE(0, 1), .need = FIELD_OPTIONAL,
+                .help = "Cuts it off this share of its height radius below the centre."),
+    SHAPE_FIELD(ball, axis, FIELD_CHOICE, .choices = CHOICES(axes),
+                .help = "The axis of `taper`, `pinch` and `bend`. Its end is the + end."),
+    SHAPE_FIELD(ball, pinch, FIELD_VEC2, RANGE(0, 4),
+                .help = "Draws the - and + ends to a point; 1 is a lemon."),
+    SHAPE_FIELD(ball, bend, FIELD_VEC3, OFFSET, .help = "Moves both ends, across the axis."),
+};
+
+const FieldTable ball_table = {"ball", "An ellipsoid centred on the origin.",
+                               FIELDS(Shape, ball_fields)};
+
+/* Turns coordinates so that the ball's axis is y, and back. */
+static Vec3 upright(const Ball *ball, Vec3 v) {
+    return ball->axis == 2 ? v : ball->axis == 0 ? vec3(v.y, v.z, v.x) : vec3(v.z, v.x, v.y);
+}
+
+static Vec3 from_upright(const Ball *ball, Vec3 v) {
+    return ball->axis == 2 ? v : ball->axis == 0 ? vec3(v.z, v.x, v.y) : vec3(v.y, v.z, v.x);
+}
+
+static float pinch_at(const Ball *ball, float along) {
+    return along < 0 ? ball->pinch.x : ball->pinch.y;
+}
+
+static float girth(const Ball *ball, float along) {
+    return max_float(1 + ball->taper * along, 0.05F) / (1 + pinch_at(ball, along) * along * along);
+}
+
+/* The n-norm of `v`, and its gradient there. */
+static float norm(Vec3 v, float exponent, Vec3 *gradient) {
+    if (exponent == 2) {
+        float length = max_float(vec3_length(v), 1e-9F);
+        *gradient = vec3_scale(v, 1 / length);
+        return length;
+    }
+    Vec3 powers = vec3(copysignf(simd_power(fabsf(v.x), exponent - 1), v.x),
+                       copysignf(simd_power(fabsf(v.y), exponent - 1), v.y),
+                       copysignf(simd_power(fabsf(v.z), exponent - 1), v.z));
+    float sum = max_float(vec3_dot(powers, v), 1e-20F);
+    float length = simd_power(sum, 1 / exponent);
+    *gradient = vec3_scale(powers, length / sum);
+    return length;
+}
+
+/* The norm's excess over 1, divided by its slope. */
+static float ball_distance(const Shape *shape, Vec3 point) {
+    const Ball *ball = &shape->ball;
+    Vec3 radii = upright(ball, ball->radii);
+    float along = upright(ball, point).y / radii.y;
+    float width = girth(ball, along);
+    Vec3 inverse = vec3(1 / (radii.x * width), 1 / radii.y, 1 / (radii.z * width));
+    Vec3 unit = vec3_mul(upright(ball, vec3_along(point, ball->bend, -along * along)), inverse);
+
+    Vec3 gradient;
+    float excess = norm(unit, ball->exponent, &gradient) - 1;
+    float pinch = pinch_at(ball, along);
+    gradient.y += (gradient.x * unit.x + gradient.z * unit.z) * 2 * pinch * along /
+                  (1 + pinch * along * along);
+    float slope = vec3_length(vec3_mul(gradient, inverse));
+    float distance = excess / max_float(slope, 0.5F / vec3_greatest(radii));
+    if (ball->flat_bottom < 1) {
+        float above_cut = point.y + ball->flat_bottom * ball->radii.y;
+        distance = -smooth_min(-distance, above_cut, 0.3F * vec3_least(radii));
+    }
+    return distance;
+}
+
+static Vec3 ball_point(const Shape *shape, float u, float v) {
+    const Ball *ball = &shape->ball;
+    Vec3 unit = direction_from(u * 90, v * 22.5F - 90);
+    Vec3 unused;
+    unit = vec3_scale(unit, 1 / norm(unit, ball->exponent, &unused));
+    float width = girth(ball, unit.y);
+    Vec3 point = vec3_mul(from_upright(ball, vec3_mul(unit, vec3(width, 1, width))), ball->radii);
+    point = vec3_along(point, ball->bend, unit.y * unit.y);
+    if (ball->flat_bottom < 1) {
+        point.y = max_float(point.y, -ball->flat_bottom * ball->radii.y);
+    }
+    return point;
+}
+
+static bool ball_prepare(Shape *shape, ShapeExtent *extent, Error *error) {
+    Ball *ball = &shape->ball;
+    ball->exponent = given_or(ball->exponent, presets[ball->preset].exponent);
+    ball->taper = given_or(ball->taper, presets[ball->preset].taper);
+    ball->flat_bottom = given_or(ball->flat_bottom, presets[ball->preset].flat_bottom);
+    if (upright(ball, ball->bend).y != 0) {
+        return FAIL_AT(error, "bend", ERROR_CONFLICT,
+                       "a ball bends across its axis, so the %s of its bend must be 0",
+                       axes[ball->axis]);
+    }
+    float widest = 1 + fabsf(ball->taper);
+    Vec3 reach = vec3_mul(ball->radii, from_upright(ball, vec3(widest, 1, widest)));
+    Vec3 radii = upright(ball, ball->radii);
+    float narrowest = min_float(girth(ball, -0.9F), girth(ball, 0.9F));
+    *extent = (ShapeExtent){
+        .bounds = {vec3_sub(vec3_min(ball->bend, vec3(0, 0, 0)), reach),
+                   vec3_add(vec3_max(ball->bend, vec3(0, 0, 0)), reach)},
+        .centre = vec3(0, ball->flat_bottom < 0.1F ? 0.1F * ball->radii.y : 0, 0),
+        .end = ball_point(shape, 0, 8),
+        .thickness = min_float(min_float(radii.x, radii.z) * narrowest * narrowest, radii.y),
+        .irregular = ball->flat_bottom < 1,
+    };
+    return true;
+}
+
+static void ball_describe(const Shape *shape, FILE *out) {
+    const Ball *ball = &shape->ball;
+    fprintf(out, "A ball, an ellipsoid centred on its origin, with radii %.3g, %.3g and %.3g",
+            ball->radii.x, ball->radii.y, ball->radii.z);
+    if (ball->exponent != 2) {
+        fprintf(out, ", squared off by exponent %.3g", ball->exponent);
+    }
+    if (ball->taper != 0) {
+        fprintf(out, ", fuller toward %c%s", ball->taper > 0 ? '+' : '-', axes[ball->axis]);
+    }
+    if (ball->pinch.x > 0 || ball->pinch.y > 0) {
+        fprintf(out, ", drawn to a point at %s",
+                ball->pinch.x > 0 && ball->pinch.y > 0 ? "both ends" : "one end");
+    }
+    fputs(ball->flat_bottom < 1 ? ", and flat underneath." : ".", out);
+}
+
+const ShapeMethods ball_methods = {ball_prepare, ball_distance, ball_point, 4, 8, ball_describe};

@@ -1,0 +1,101 @@
+/* The hull of two spheres, one at the joint and one below it, with a paw if it has one. */
+#include "creature/shape.h"
+
+static const Field limb_fields[] = {
+    SHAPE_FIELD(limb, length, FIELD_FLOAT, LENGTH, .need = FIELD_REQUIRED,
+                .help = "From the joint down to the centre of its rounded end."),
+    SHAPE_FIELD(limb, radius, FIELD_FLOAT, LENGTH, .need = FIELD_REQUIRED, .help = "At the joint."),
+    SHAPE_FIELD(limb, r2, FIELD_FLOAT, LENGTH, .need = FIELD_OPTIONAL,
+                .help = "The radius at the end. By default, `radius`."),
+    SHAPE_FIELD(limb, paw, FIELD_RADII, LENGTH, .need = FIELD_OPTIONAL,
+                .help = "The radii of a paw at the end, with its toes toward +Z."),
+};
+
+const FieldTable limb_table = {"limb",
+                               "A capsule that hangs down from the origin: an arm, leg or neck.",
+                               FIELDS(Shape, limb_fields)};
+
+/* The sine of the angle by which the side leans in. */
+static float lean(const Limb *limb) {
+    return (limb->radius - limb->r2) / limb->length;
+}
+
+static Vec3 paw_centre(const Limb *limb) {
+    return vec3(0, limb->paw.y - limb->length - limb->r2, max_float(limb->paw.z - limb->r2, 0));
+}
+
+static float paw_distance(const Limb *limb, Vec3 point) {
+    Vec3 unit = vec3_div(vec3_sub(point, paw_centre(limb)), limb->paw);
+    float length = max_float(vec3_length(unit), 1e-9F);
+    return (length - 1) * length / max_float(vec3_length(vec3_div(unit, limb->paw)), 1e-9F);
+}
+
+static float limb_distance(const Shape *shape, Vec3 point) {
+    const Limb *limb = &shape->limb;
+    float sine = lean(limb);
+    float across = sqrtf(point.x * point.x + point.z * point.z);
+    /* A paw takes over from the rounded end, which would otherwise swell its sole. */
+    float reach = given(limb->paw.x) ? limb->length - 0.5F * limb->r2 : limb->length;
+    float nearest =
+        clamp(-point.y - across * sine / sqrtf(1 - sine * sine), 0, max_float(reach, 0));
+    float distance = vec3_distance(point, vec3(0, -nearest, 0)) - (limb->radius - sine * nearest);
+    return given(limb->paw.x) ? smooth_min(distance, paw_distance(limb, point), 0.5F * limb->r2)
+                              : distance;
+}
+
+/* Rows: the lower cap, the side, the upper cap. */
+static Vec3 limb_point(const Shape *shape, float u, float v) {
+    const Limb *limb = &shape->limb;
+    float sine = lean(limb);
+    Vec3 around = shape_around(u / 4);
+    Vec3 side = vec3_along(vec3(0, -sine, 0), around, sqrtf(1 - sine * sine));
+    Vec3 normal = side;
+    if (v < 1 || v > 2) {
+        Vec3 pole = vec3(0, v < 1 ? -1 : 1, 0);
+        float share = v < 1 ? 1 - v : v - 2;
+        normal = vec3_unit(
+            vec3_along(vec3_scale(side, cos_degrees(90 * share)), pole, sin_degrees(90 * share)));
+    }
+    if (v < 1 && given(limb->paw.x)) {
+        return vec3_add(paw_centre(limb), vec3_mul(normal, limb->paw));
+    }
+    float down = 1 - clamp(v - 1, 0, 1);
+    return vec3_along(vec3(0, -limb->length * down, 0), normal, mix(limb->radius, limb->r2, down));
+}
+
+static bool limb_prepare(Shape *shape, ShapeExtent *extent, Error *error) {
+    Limb *limb = &shape->limb;
+    limb->r2 = given_or(limb->r2, limb->radius);
+    if (fabsf(lean(limb)) > 0.95F) {
+        return FAIL_AT(error, "length", ERROR_OUT_OF_RANGE,
+                       "%g is too short to join radii of %g and %g; use a ball", limb->length,
+                       limb->radius, limb->r2);
+    }
+    float widest = max_float(limb->radius, limb->r2);
+    Vec3 sole = vec3(0, -limb->length - limb->r2, 0);
+    *extent = (ShapeExtent){
+        .bounds = {{-widest, sole.y, -widest}, {widest, limb->radius, widest}},
+        .centre = {0, -limb->length / 2, 0},
+        .end = sole,
+        .thickness = min_float(limb->radius, limb->r2),
+        .irregular = given(limb->paw.x),
+    };
+    if (given(limb->paw.x)) {
+        extent->bounds = bounds_with(extent->bounds, vec3_add(paw_centre(limb), limb->paw));
+        extent->bounds = bounds_with(extent->bounds, vec3_sub(paw_centre(limb), limb->paw));
+        extent->bounds = bounds_grown(extent->bounds, 0.1F * limb->r2);
+    }
+    return true;
+}
+
+static void limb_describe(const Shape *shape, FILE *out) {
+    const Limb *limb = &shape->limb;
+    fprintf(out, "A limb, a capsule hanging down from its origin, %.3g long with radius %.3g",
+            limb->length, limb->radius);
+    if (limb->r2 != limb->radius) {
+        fprintf(out, " at the top and %.3g at the end", limb->r2);
+    }
+    fputs(given(limb->paw.x) ? ", ending in a paw." : ".", out);
+}
+
+const ShapeMethods limb_methods = {limb_prepare, limb_distance, limb_point, 4, 3, limb_describe};

@@ -1,0 +1,190 @@
+#include "creature/skin.h"
+
+#include "creature/mesher.h"
+
+#include <string.h>
+
+enum {
+    MAX_TRIANGLES = 1 << 20
+};
+
+typedef struct {
+    const Creature *creature;
+    Blend everything;
+    float size;
+    MeshDetail detail;
+    Skin *pieces; /* one for each blend */
+    int piece_count;
+    Arena *arena; /* lasts until the pieces are joined */
+} SkinBuilder;
+
+static void add_influence(SkinVertex *vertex, int part, float weight) {
+    for (int slot = 0; slot < SKIN_INFLUENCES; slot++) {
+        if (weight > vertex->weights[slot]) {
+            int lighter_part = vertex->followed[slot];
+            float lighter = vertex->weights[slot];
+            vertex->followed[slot] = part;
+            vertex->weights[slot] = weight;
+            part = lighter_part;
+            weight = lighter;
+        }
+    }
+}
+
+/* The skin follows each member that is nearly as near as the nearest. */
+static void bind_vertex(SkinVertex *vertex, const Blend *blend, const Creature *creature) {
+    const BlendMember *owner = &blend->members[blend_owner(blend, vertex->position)];
+    float nearest = blend_member_distance(owner, vertex->position);
+    add_influence(vertex, owner->index, 1);
+    for (const BlendMember *member = blend->members; member < blend->members + blend->count;
+         member++) {
+        if (member != owner) {
+            float further = blend_member_distance(member, vertex->position) - nearest;
+            float share = clamp(1 - further / (1.5F * member->spread), 0, 1);
+            add_influence(vertex, member->index, share * share * share);
+        }
+    }
+    float total = vertex->weights[0] + vertex->weights[1] + vertex->weights[2] + vertex->weights[3];
+    for (int slot = 0; slot < SKIN_INFLUENCES; slot++) {
+        vertex->weights[slot] /= total;
+        vertex->outline +=
+            vertex->weights[slot] * creature->parts[vertex->followed[slot]].spec.outline;
+    }
+}
+
+/* How much room there is along a path that leaves the surface and turns toward the sky. This
+ * stands in for self-shadowing, at no cost for each pixel. */
+static float measure_openness(const SkinBuilder *builder, SurfacePoint point) {
+    enum {
+        STEPS = 3
+    };
+    Vec3 direction = vec3_unit(vec3_add(point.normal, vec3(0, 0.6F, 0)));
+    float expected = vec3_dot(direction, point.normal);
+    float openness = 0;
+    for (int step = 1; step <= STEPS; step++) {
+        float reach = 0.035F * builder->size * (float)step;
+        float room =
+            blend_distance(&builder->everything, vec3_along(point.position, direction, reach));
+        openness += clamp(room / (0.85F * expected * reach), 0, 1) / STEPS;
+    }
+    return openness;
+}
+
+/* Gives each part its own copy of the vertices that its triangles use. */
+static bool gather_piece(SkinBuilder *builder, const Mesh *mesh, const Blend *blend,
+                         const int *owners, Error *error) {
+    Skin *piece = &builder->pieces[builder->piece_count++];
+    int *newest_copy = ARENA_NEW(mesh->arena, int, mesh->point_count, error); /* from 1 */
+    int *older_copy = ARENA_NEW(mesh->arena, int, mesh->corner_count, error);
+    piece->vertices = ARENA_NEW(builder->arena, SkinVertex, mesh->corner_count, error);
+    piece->indices = ARENA_NEW(builder->arena, uint32_t, mesh->corner_count, error);
+    if (!newest_copy || !older_copy || !piece->vertices || !piece->indices) {
+        return false;
+    }
+    for (int corner = 0; corner < mesh->corner_count; corner++) {
+        int point = mesh->vertex[corner];
+        int part = blend->members[owners[corner / 3]].index;
+        int copy = newest_copy[point] - 1;
+        while (copy >= 0 && piece->vertices[copy].part != part) {
+            copy = older_copy[copy] - 1;
+        }
+        if (copy < 0) {
+            copy = piece->vertex_count++;
+            older_copy[copy] = newest_copy[point];
+            newest_copy[point] = copy + 1;
+            SurfacePoint at = mesh->points[point];
+            piece->vertices[copy] = (SkinVertex){at.position, at.normal, part,
+                                                 .openness = measure_openness(builder, at)};
+            bind_vertex(&piece->vertices[copy], blend, builder->creature);
+        }
+        piece->indices[corner] = (uint32_t)copy;
+    }
+    piece->triangle_count = mesh->corner_count / 3;
+    return true;
+}
+
+static bool build_piece(SkinBuilder *builder, int root, Arena *scratch, Error *error) {
+    const Part *part = &builder->creature->parts[root];
+    Mesh mesh = {.arena = scratch};
+    Blend blend;
+    if (!blend_make(&blend, builder->creature, root, scratch, error)) {
+        return false;
+    }
+    Surface surface = blend_surface(&blend);
+    bool meshed = blend.count == 1 && !part->extent.irregular
+                      ? mesher_lathe(&mesh, part, builder->detail, error)
+                      : mesher_march(&mesh, &blend, builder->detail, error) &&
+                            mesher_refine(&mesh, &surface, builder->detail, error);
+    const int *owners = meshed ? mesher_cut_seams(&mesh, &blend, error) : NULL;
+    return owners && gather_piece(builder, &mesh, &blend, owners, error);
+}
+
+static bool build_pieces(SkinBuilder *builder, Error *error) {
+    const Creature *creature = builder->creature;
+    int triangles = 0;
+    for (int i = 0; i < creature->part_count; i++) {
+        const Part *part = &creature->parts[i];
+        if (!part_is_solid(part) || part->blend_root != i) {
+            continue;
+        }
+        Arena scratch = arena_make(builder->arena->limit);
+        bool built = build_piece(builder, i, &scratch, error);
+        arena_free(&scratch);
+        if (!built) {
+            return FAIL_WITHIN(error, "parts.%s", part_name(creature, part));
+        }
+        triangles += builder->pieces[builder->piece_count - 1].triangle_count;
+        if (triangles > MAX_TRIANGLES) {
+            return FAIL_AT(error, "parts", ERROR_LIMIT, "more than the limit of %d triangles",
+                           MAX_TRIANGLES);
+        }
+    }
+    return true;
+}
+
+static bool join_pieces(Skin *skin, const SkinBuilder *builder, Arena *arena, Error *error) {
+    Skin total = {0};
+    for (int i = 0; i < builder->piece_count; i++) {
+        total.vertex_count += builder->pieces[i].vertex_count;
+        total.triangle_count += builder->pieces[i].triangle_count;
+    }
+    *skin = (Skin){.vertices = ARENA_NEW(arena, SkinVertex, total.vertex_count, error),
+                   .indices = ARENA_NEW(arena, uint32_t, 3 * total.triangle_count, error)};
+    if (!skin->vertices || !skin->indices) {
+        return false;
+    }
+    for (const Skin *piece = builder->pieces; piece < builder->pieces + builder->piece_count;
+         piece++) {
+        memcpy(skin->vertices + skin->vertex_count, piece->vertices,
+               (size_t)piece->vertex_count * sizeof(SkinVertex));
+        for (int i = 0; i < 3 * piece->triangle_count; i++) {
+            skin->indices[3 * skin->triangle_count + i] =
+                piece->indices[i] + (uint32_t)skin->vertex_count;
+        }
+        skin->vertex_count += piece->vertex_count;
+        skin->triangle_count += piece->triangle_count;
+    }
+    return true;
+}
+
+bool skin_build(Skin *out, const Creature *creature, Lod lod, Arena *arena, Error *error) {
+    Arena scratch = arena_make(arena->limit);
+    float size = vec3_greatest(bounds_size(creature->bounds));
+    SkinBuilder builder = {
+        .creature = creature,
+        .size = size,
+        .detail = {detail_levels[lod].tolerance * size, detail_levels[lod].longest_edge * size},
+        .pieces = ARENA_NEW(&scratch, Skin, creature->part_count, error),
+        .arena = &scratch,
+    };
+    bool built = builder.pieces &&
+                 blend_make(&builder.everything, creature, NO_PART, &scratch, error) &&
+                 build_pieces(&builder, error) && join_pieces(out, &builder, arena, error);
+    arena_free(&scratch);
+    return built && skin_paint(out, creature, arena, error);
+}
+
+Hash skin_hash(const Skin *skin) {
+    Hash hash = HASH_ARRAY(0, skin->vertices, skin->vertex_count);
+    return HASH_ARRAY(hash, skin->indices, 3 * skin->triangle_count);
+}

@@ -1,0 +1,33 @@
+/* All of a creature's solids as one list of triangles in the rest pose, at one detail level. */
+#pragma once
+
+#include "creature/creature.h"
+#include "creature/detail.h"
+
+enum {
+    SKIN_INFLUENCES = 4
+};
+
+/* Vertices on a seam between two parts are doubled, and differ only in `part`. */
+typedef struct {
+    Vec3 position, normal;
+    int part;
+    float outline;                 /* a multiple of the ink's width */
+    float openness;                /* 0 deep in a crease or under another part, 1 in the open */
+    int followed[SKIN_INFLUENCES]; /* parts, with weights that sum to 1, heaviest first */
+    float weights[SKIN_INFLUENCES];
+} SkinVertex;
+
+typedef struct {
+    SkinVertex *vertices;
+    int vertex_count;
+    uint32_t *indices;
+    int triangle_count;
+    PaintLayer *paint; /* `paint_layers` for each vertex */
+    int paint_layers;
+} Skin;
+
+bool skin_build(Skin *out, const Creature *creature, Lod lod, Arena *arena, Error *error);
+/* The last step of skin_build. */
+bool skin_paint(Skin *skin, const Creature *creature, Arena *arena, Error *error);
+Hash skin_hash(const Skin *skin);

@@ -1,0 +1,24 @@
+/* Expressions such as ".15*S", "i == 2", "[.07, .1, .09][i]" and "mix(coat, white, .2)". */
+#pragma once
+
+#include "base/fields.h"
+#include "profile/scope.h"
+
+enum {
+    EXPRESSION_MAX_BYTES = 1000,
+    EXPRESSION_MAX_DEPTH = 32
+};
+
+bool expression_evaluate(Value *out, const char *text, const Scope *scope, Error *error);
+
+/* Reads a table whose numbers and colours may be expressions over `scope`. */
+bool expression_read(void *out, const FieldTable *table, const cJSON *object, const Scope *scope,
+                     Arena *arena, Error *error);
+/* Reads it for its form alone: names and syntax count, values do not. For what a seed leaves out.
+ */
+bool expression_check(void *out, const FieldTable *table, const cJSON *object, const Scope *scope,
+                      Arena *arena, Error *error);
+/* Reads one field of the table alone, for those that decide whether the rest are read. */
+bool expression_read_one(void *out, const FieldTable *table, const char *name, const cJSON *object,
+                         const Scope *scope, Arena *arena, Error *error);
+bool expression_color(Color *out, const char *text, const Scope *scope, Error *error);

@@ -1,0 +1,12 @@
+/* The two ways to change a profile's document. Keys match as names do. */
+#pragma once
+
+#include "base/json.h"
+
+/* JSON Merge Patch (RFC 7396) on two objects. A variant is itself a patch, so the nulls inside one
+ * are kept for when it is applied. */
+void patch_merge(cJSON *document, const cJSON *patch);
+
+/* Replaces what a path such as parts.ear.at.1 names, or removes it when `value` is null. Missing
+ * objects on the way are made, except a part, gene or motion: that is more likely a misspelling. */
+bool patch_set(cJSON *document, const char *path, const cJSON *value, Error *error);

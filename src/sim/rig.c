@@ -1,0 +1,240 @@
+#include "sim/rig.h"
+
+enum {
+    AXIS_X,
+    AXIS_Y,
+    AXIS_Z,
+    MAX_STATES = 64,
+    MAX_MOTIONS = 256
+};
+
+static const char *const axes[] = {"x", "y", "z"};
+
+static const MotionPreset presets[] = {
+    {"breathe", CHANNEL_SWELL, AXIS_Y, 0.03F, 0.3F, 0, 0, "swells and shrinks",
+     "a gentle swell, for bodies and chests"},
+    {"wag", CHANNEL_TURN, AXIS_Y, 25, 2, 0.12F, 0, "turns side to side",
+     "a quick side-to-side, for tails"},
+    {"sway", CHANNEL_TURN, AXIS_Z, 5, 0.3F, 0, 0, "rocks left and right",
+     "a slow lean, for heads, trees and idle bodies"},
+    {"gait", CHANNEL_TURN, AXIS_X, 30, 1.8F, 0.5F, 0.5F, "tips forward and back",
+     "legs or arms that swing in turn"},
+    {"bob", CHANNEL_SHIFT, AXIS_Y, 0.02F, 3.6F, 0, 0, "rises and falls",
+     "up and down, for walkers and floating things"},
+};
+
+static const Field motion_fields[] = {
+    FIELD(MotionSpec, preset, FIELD_CHOICE, .choices = CHOICES(presets), .need = FIELD_REQUIRED,
+          .help = "What it does, and the defaults of its numbers."),
+    FIELD(MotionSpec, on, FIELD_TEXT, .need = FIELD_REQUIRED,
+          .help = "The part that it moves, with all that rides it."),
+    FIELD(MotionSpec, note, FIELD_TEXT, .need = FIELD_OPTIONAL, .help = "A remark for `explain`."),
+    FIELD(MotionSpec, amount, FIELD_FLOAT, RANGE(-1e4, 1e4), .need = FIELD_OPTIONAL,
+          .help = "How far each way: degrees for a turn, a length for bob, a share for breathe."),
+    FIELD(MotionSpec, hz, FIELD_FLOAT, .unit = "Hz", RANGE(0.001, 100), .need = FIELD_OPTIONAL,
+          .help = "Its rate."),
+    FIELD(MotionSpec, phase, FIELD_FLOAT, .unit = "cycles", RANGE(-100, 100),
+          .help = "Where in its sine it starts."),
+    FIELD(MotionSpec, lag, FIELD_FLOAT, .unit = "cycles", RANGE(-1, 1), .need = FIELD_OPTIONAL,
+          .help = "How far each copy runs behind the one before."),
+    FIELD(MotionSpec, mirror_phase, FIELD_FLOAT, .unit = "cycles", RANGE(-1, 1),
+          .need = FIELD_OPTIONAL, .help = "How far a mirrored twin runs behind."),
+    FIELD(MotionSpec, axis, FIELD_CHOICE, .choices = CHOICES(axes), .need = FIELD_OPTIONAL,
+          .help = "The part's own axis for a turn, or its parent's for bob."),
+    FIELD(MotionSpec, state, FIELD_TEXTS, .need = FIELD_OPTIONAL,
+          .help = "The states in which it plays. By default, all."),
+};
+
+const FieldTable motion_table = {"motion", "A sine wave on a part.",
+                                 FIELDS(MotionSpec, motion_fields)};
+
+static const Field state_fields[] = {
+    FIELD(StateSpec, time, FIELD_FLOAT, .unit = "s", RANGE(0, 86400), .initial = {1.37},
+          .help = "The moment that the acceptance sheet shows."),
+    FIELD(StateSpec, note, FIELD_TEXT, .need = FIELD_OPTIONAL, .help = "A remark for `explain`."),
+};
+
+const FieldTable state_table = {"state", "Something that the creature can be doing.",
+                                FIELDS(StateSpec, state_fields)};
+
+const MotionPreset *motion_preset(const MotionSpec *spec) {
+    return &presets[spec->preset];
+}
+
+static int state_named(const Rig *rig, const char *name) {
+    for (int i = 0; i < rig->state_count; i++) {
+        if (name_equal(rig->states[i].name, name)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+int rig_find_state(const Rig *rig, const char *name, Error *error) {
+    int state = name ? state_named(rig, name) : 0;
+    if (state < 0) {
+        Suggestion suggestion = suggestion_for(name);
+        for (int i = 0; i < rig->state_count; i++) {
+            suggestion_offer(&suggestion, rig->states[i].name);
+        }
+        suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "state", error);
+    }
+    return state;
+}
+
+static bool add_state(Rig *rig, const char *name, Arena *arena, Error *error) {
+    if (state_named(rig, name) >= 0) {
+        return true;
+    }
+    if (rig->state_count == MAX_STATES) {
+        return FAIL(error, ERROR_LIMIT, "more than the limit of %d states", MAX_STATES);
+    }
+    const Profile *profile = rig->creature->profile;
+    Scope scope = profile_scope(profile, "states", name);
+    State *state = &rig->states[rig->state_count++];
+    state->name = name;
+    return name_check(name, error) &&
+           expression_read(&state->spec, &state_table, json_get(profile->spec.states, name), &scope,
+                           arena, error);
+}
+
+static bool read_states(Rig *rig, Arena *arena, Error *error) {
+    if (!add_state(rig, RIG_RESTING_STATE, arena, error)) {
+        return FAIL_WITHIN(error, "states." RIG_RESTING_STATE);
+    }
+    const cJSON *json;
+    cJSON_ArrayForEach (json, rig->creature->profile->spec.states) {
+        if (!add_state(rig, json->string, arena, error)) {
+            return FAIL_WITHIN(error, "states.%s", json->string);
+        }
+    }
+    return true;
+}
+
+static bool read_motion_form(Rig *rig, const cJSON *json, Arena *arena, Error *error) {
+    Motion *motion = &rig->motions[rig->motion_count++];
+    Scope scope = profile_scope(rig->creature->profile, "motions", json->string);
+    motion->name = json->string;
+    if (!name_check(motion->name, error) ||
+        !expression_check(&motion->spec, &motion_table, json, &scope, arena, error)) {
+        return false;
+    }
+    motion->entry = creature_find_entry(rig->creature, motion->spec.on, error);
+    if (motion->entry == NO_PART) {
+        return FAIL_WITHIN(error, "on");
+    }
+    if (rig->creature->entries[motion->entry].form.shape.kind == SHAPE_FACE) {
+        return FAIL_AT(error, "on", ERROR_CONFLICT, "a face moves with its parent; move that");
+    }
+    for (int i = 0; i < motion->spec.state.count; i++) {
+        if (!add_state(rig, motion->spec.state.names[i], arena, error)) {
+            return FAIL_WITHIN(error, "state");
+        }
+    }
+    return true;
+}
+
+static bool complete(MotionSpec *spec, Error *error) {
+    const MotionPreset *preset = motion_preset(spec);
+    if (preset->channel == CHANNEL_SWELL && spec->axis != FIELD_ABSENT) {
+        return FAIL_AT(error, "axis", ERROR_CONFLICT, "a swell has no axis");
+    }
+    spec->amount = given_or(spec->amount, preset->amount);
+    spec->hz = given_or(spec->hz, preset->hz);
+    spec->lag = given_or(spec->lag, preset->lag);
+    spec->mirror_phase = given_or(spec->mirror_phase, preset->mirror_phase);
+    spec->axis = spec->axis == FIELD_ABSENT ? preset->axis : spec->axis;
+    return preset->channel != CHANNEL_SWELL || fabsf(spec->amount) <= 0.5F ||
+           FAIL_AT(error, "amount", ERROR_OUT_OF_RANGE,
+                   "a swell is a share, up to 0.5: write 3%% as 0.03");
+}
+
+static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Error *error) {
+    Motion *motion = &rig->motions[index];
+    const PartEntry *entry = &rig->creature->entries[motion->entry];
+    for (int i = entry->first; i < entry->first + entry->count; i++) {
+        const Part *part = &rig->creature->parts[i];
+        Scope scope = part->scope;
+        scope.stream = random_named(scope.stream, motion->name);
+        MotionSpec spec;
+        if (!expression_read(&spec, &motion_table, json, &scope, arena, error) ||
+            !complete(&spec, error)) {
+            return false;
+        }
+        float behind = spec.lag * (float)scope.index + (part->twin ? spec.mirror_phase : 0);
+        Vec3 axis = vec3(spec.axis == AXIS_X, spec.axis == AXIS_Y, spec.axis == AXIS_Z);
+        rig->drives[rig->drive_count++] = (Drive){index,
+                                                  i,
+                                                  motion_preset(&spec)->channel,
+                                                  vec3_scale(axis, spec.amount),
+                                                  spec.hz,
+                                                  spec.phase - behind};
+        motion->spec = i == entry->first ? spec : motion->spec;
+    }
+    return true;
+}
+
+static bool is_first_on_its_entry(const Rig *rig, int motion) {
+    for (int i = 0; i < motion; i++) {
+        if (rig->motions[i].entry == rig->motions[motion].entry) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_motions(Rig *rig, const cJSON *section, Arena *arena, Error *error) {
+    int drives = 0;
+    const cJSON *json;
+    cJSON_ArrayForEach (json, section) {
+        if (!read_motion_form(rig, json, arena, error)) {
+            return FAIL_WITHIN(error, "%s", json->string);
+        }
+        int copies = rig->creature->entries[rig->motions[rig->motion_count - 1].entry].count;
+        rig->joint_count += is_first_on_its_entry(rig, rig->motion_count - 1) ? copies : 0;
+        drives += copies;
+    }
+    rig->drives = ARENA_NEW(arena, Drive, drives, error);
+    int index = 0;
+    cJSON_ArrayForEach (json, section) {
+        if (!rig->drives || !bind_motion(rig, index++, json, arena, error)) {
+            return FAIL_WITHIN(error, "%s", json->string);
+        }
+    }
+    return true;
+}
+
+bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error) {
+    const cJSON *section = creature->profile->spec.motions;
+    int count = cJSON_GetArraySize(section);
+    if (count > MAX_MOTIONS) {
+        return FAIL_AT(error, "motions", ERROR_LIMIT, "%d motions are over the limit of %d", count,
+                       MAX_MOTIONS);
+    }
+    *out = (Rig){.creature = creature,
+                 .motions = ARENA_NEW(arena, Motion, count, error),
+                 .states = ARENA_NEW(arena, State, MAX_STATES, error)};
+    return out->motions && out->states && read_states(out, arena, error) &&
+           (read_motions(out, section, arena, error) || FAIL_WITHIN(error, "motions"));
+}
+
+bool rig_plays(const Rig *rig, const Motion *motion, int state) {
+    bool plays = motion->spec.state.count == 0;
+    for (int i = 0; i < motion->spec.state.count; i++) {
+        plays |= name_equal(motion->spec.state.names[i], rig->states[state].name);
+    }
+    return plays;
+}
+
+float rig_cycle(const Rig *rig, int state) {
+    float own = 0;
+    float any = 0;
+    for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
+        const Motion *motion = &rig->motions[drive->motion];
+        if (rig_plays(rig, motion, state)) {
+            any = max_float(any, 1 / drive->hz);
+            own = max_float(own, motion->spec.state.count > 0 ? 1 / drive->hz : 0);
+        }
+    }
+    return own > 0 ? own : any;
+}

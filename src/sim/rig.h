@@ -1,0 +1,76 @@
+/* What moves a creature: its states, and its motions bound to the parts that they drive. A part
+ * that any motion drives is a joint. */
+#pragma once
+
+#include "creature/creature.h"
+
+#define RIG_RESTING_STATE "idle"
+
+typedef enum {
+    CHANNEL_TURN,
+    CHANNEL_SHIFT,
+    CHANNEL_SWELL
+} Channel;
+
+typedef struct {
+    const char *name;
+    Channel channel;
+    int axis;
+    float amount, hz, lag, mirror_phase;
+    const char *verb;    /* "rocks left and right" */
+    const char *purpose; /* "a slow lean" */
+} MotionPreset;
+
+typedef struct {
+    int preset;
+    const char *on;
+    const char *note;
+    float amount, hz, phase, lag, mirror_phase;
+    int axis;
+    NameList state;
+} MotionSpec;
+
+typedef struct {
+    float time;
+    const char *note;
+} StateSpec;
+
+extern const FieldTable motion_table, state_table;
+
+typedef struct {
+    const char *name;
+    int entry;       /* the parts that it drives */
+    MotionSpec spec; /* as read for the first of them */
+} Motion;
+
+/* One motion on one part: amount * sin(360 (hz t + phase)). */
+typedef struct {
+    int motion, part;
+    Channel channel;
+    Vec3 amount;
+    float hz, phase;
+} Drive;
+
+typedef struct {
+    const char *name;
+    StateSpec spec;
+} State;
+
+typedef struct {
+    const Creature *creature;
+    Motion *motions;
+    int motion_count;
+    Drive *drives;
+    int drive_count;
+    State *states; /* the resting state is first */
+    int state_count;
+    int joint_count;
+} Rig;
+
+bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error);
+/* NULL names the resting state. Returns -1 and an error when there is none. */
+int rig_find_state(const Rig *rig, const char *name, Error *error);
+bool rig_plays(const Rig *rig, const Motion *motion, int state);
+/* In seconds, of the slowest motion that is the state's own, or else the slowest that plays. */
+float rig_cycle(const Rig *rig, int state);
+const MotionPreset *motion_preset(const MotionSpec *spec);
