@@ -1,0 +1,101 @@
+// Features as signed distances. `place` runs from -1 to 1 across one, with +X toward the side of
+// the head, and from -height to height up it. Each returns a premultiplied colour.
+in vec2 place;
+flat in vec3 height_side_id;
+flat in vec4 first;  // colour, kind
+flat in vec4 second; // colour, blink
+flat in vec3 style;
+
+float sample_size;
+
+float inside(float distance_out) {
+    return clamp(0.5 - distance_out / sample_size, 0.0, 1.0);
+}
+
+float ellipse(vec2 p, vec2 radii) {
+    float reach = length(p / radii);
+    return (reach - 1.0) * reach / max(length(p / (radii * radii)), 1e-6);
+}
+
+// To a parabola that spans x from -1 to 1 at y = 0 and rises by `rise` between.
+float arch(vec2 p, float rise) {
+    float x = clamp(p.x, -1.0, 1.0);
+    float slope = -2.0 * rise * x;
+    float above = (p.y - rise * (1.0 - x * x)) * inversesqrt(1.0 + slope * slope);
+    return abs(p.x) > 1.0 ? length(p - vec2(x, 0.0)) : abs(above);
+}
+
+// style.x: opacity.
+vec4 blush(float height) {
+    float wash = 1.0 - smoothstep(0.35, 1.0, length(place / vec2(1.0, height)));
+    return vec4(first.rgb, 1.0) * style.x * wash;
+}
+
+// style.x: arch. It is fullest toward the nose.
+vec4 brow(float height) {
+    float rise = style.x * height;
+    vec2 p = vec2(place.x, place.y + 0.5 * rise) / max(1.0 - 0.8 * height, 0.2);
+    float fullness = height * (0.85 - 0.25 * clamp(place.x, -1.0, 1.0));
+    float scale = max(1.0 - 0.8 * height, 0.2);
+    return vec4(first.rgb, 1.0) * inside(arch(p, rise / scale) * scale - fullness);
+}
+
+// style: two curves or one, how far open, weight.
+vec4 mouth(float height) {
+    bool cat = style.x < 0.5;
+    float span = cat ? 0.5 : 1.0;
+    vec2 p = vec2(cat ? abs(place.x) - 0.5 : place.x, place.y) / span;
+    float lip = arch(p, -height / span) * span;
+    float stem = length(vec2(place.x, place.y - clamp(place.y, 0.0, 1.4 * height)));
+    float half_weight = max(0.5 * style.z, 0.6 * sample_size);
+    float stroke = (cat ? min(lip, stem) : lip) - half_weight;
+
+    float lip_height = -height * (1.0 - min(p.x * p.x, 1.0));
+    vec2 radii = vec2(0.62, height + 0.9 * style.y);
+    float jaw = ellipse(place, radii);
+    float opening = style.y > 0.0 ? inside(max(jaw - half_weight, place.y - lip_height)) : 0.0;
+    float tongue = inside(max(jaw + half_weight, ellipse(place + vec2(0.0, radii.y), vec2(0.6, 0.62 * radii.y))));
+    vec4 color = vec4(mix(first.rgb, second.rgb, tongue), 1.0) * opening;
+    return mix(color, vec4(first.rgb, 1.0), inside(stroke));
+}
+
+// style.x: lash. The highlight is on the same side of both eyes, toward the key.
+vec4 open_eye(float height, float side, float blink) {
+    float squash = 1.0 - 0.8 * blink;
+    vec2 radii = vec2(1.0, height * squash);
+    vec2 p = place + vec2(0.0, 0.3 * height * blink);
+    vec2 unit = p / radii;
+    float ball = ellipse(p, radii);
+    vec2 flick = mat2(0.82, -0.57, 0.57, 0.82) * (unit - vec2(0.55, 0.52));
+    float lash = max(abs(flick.y) - 0.3 * (1.0 - flick.x / (0.3 + 0.7 * style.x)), -flick.x);
+
+    float iris = inside(ball + 0.17) * smoothstep(0.55, 1.0, length(unit - vec2(0.0, 0.24)));
+    vec3 color = mix(first.rgb, second.rgb, iris * smoothstep(0.15, -0.6, unit.y));
+    float glint = ellipse(p - vec2(-0.3 * side, 0.42 * radii.y), vec2(0.33, 0.35 * squash));
+    color = mix(color, vec3(1.0), inside(glint));
+    return vec4(color, 1.0) * inside(style.x > 0.0 ? min(ball, lash) : ball);
+}
+
+vec4 shut_eye(float height) {
+    float stroke = arch((place + vec2(0.0, 0.15 * height)) / 0.9, -0.42) * 0.9;
+    return vec4(first.rgb, 1.0) * inside(stroke - max(0.15, 0.6 * sample_size));
+}
+
+void main() {
+    float height = height_side_id.x;
+    sample_size = 0.7 * length(fwidth(place)) + 1e-5;
+    vec4 color;
+    if (first.w < 0.5) {
+        color = blush(height);
+    } else if (first.w < 1.5) {
+        color = brow(height);
+    } else if (first.w < 2.5) {
+        color = mouth(height);
+    } else {
+        color = second.w > 0.8 ? shut_eye(height) : open_eye(height, height_side_id.y, second.w);
+    }
+    if (PASS == PASS_IDS && color.a < 0.25) {
+        discard;
+    }
+    emit(color, height_side_id.z);
+}

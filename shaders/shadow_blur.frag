@@ -1,0 +1,32 @@
+// One direction of the ground's blur: wide in red for the cast shadow, tight in green for contact.
+// VARIANT 0 goes across the shadow map, and 1 down the result. settings[0].xy is the reach.
+layout(binding = 0) uniform sampler2D source;
+
+in vec2 place;
+
+const int TAPS = 8;
+
+vec2 darkness(vec2 at) {
+    vec2 texel = textureLod(source, at, 0.0).rg;
+#if VARIANT == 0
+    // In creature sizes above the ground; see shadow_matrix. An empty texel gives 2.
+    float height = 4.0 * texel.r - 2.0;
+    return vec2(1.0 - smoothstep(0.1, 1.1, height), 1.0 - smoothstep(0.0, 0.075, height));
+#else
+    return texel;
+#endif
+}
+
+void main() {
+    vec2 reach = VARIANT == 0 ? vec2(settings[0].x, 0.0) : vec2(0.0, settings[0].y);
+    vec2 sum = vec2(0.0);
+    vec2 total = vec2(0.0);
+    for (int tap = -TAPS; tap <= TAPS; tap++) {
+        float offset = float(tap) / float(TAPS + 1);
+        vec2 weight = max(1.0 - offset * offset * vec2(1.0, 6.0), 0.0);
+        weight *= weight;
+        sum += weight * darkness(place + reach * offset);
+        total += weight;
+    }
+    result = vec4(sum / total, 0.0, 1.0);
+}

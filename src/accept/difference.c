@@ -1,0 +1,246 @@
+/* Says what changed in a failing tile: which parts, at which stage, and from which edits. */
+#include "accept/judge.h"
+
+#include "base/text.h"
+#include "base/version.h"
+#include "image/png_file.h"
+#include "shoot/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_PARTS_TOLD = 4,
+    MOST_CHANGES_TOLD = 4,
+    MOST_CHANGES_KEPT = 40
+};
+
+typedef struct {
+    const char *name;
+    int pixels;
+    bool before, after; /* whether it shows at all */
+} PartTally;
+
+/* The new ids come first, then the approved ids that no longer have a name among them. */
+typedef struct {
+    PartTally *parts;
+    int count;
+    int *from_approved;
+    int approved_count;
+} Tally;
+
+static bool tally_begin(Tally *tally, NameList names, const cJSON *approved, Arena *arena,
+                        Error *error) {
+    int old_count = cJSON_GetArraySize(approved);
+    *tally = (Tally){ARENA_NEW(arena, PartTally, names.count + old_count, error), names.count,
+                     ARENA_NEW(arena, int, old_count, error), 0};
+    if (!tally->parts || !tally->from_approved) {
+        return false;
+    }
+    for (int i = 0; i < names.count; i++) {
+        tally->parts[i].name = names.names[i];
+    }
+    const cJSON *old;
+    cJSON_ArrayForEach (old, approved) {
+        const char *name = cJSON_IsString(old) ? old->valuestring : "";
+        int index = choice_find(&(Choices){tally->parts, sizeof(PartTally), tally->count}, name);
+        if (index < 0) {
+            index = tally->count++;
+            tally->parts[index].name = name;
+        }
+        tally->from_approved[tally->approved_count++] = index;
+    }
+    return true;
+}
+
+/* Where a part gave way to the background or the reverse, the part is the one to name. */
+static void tally_pixels(const Tally *tally, const Difference *difference,
+                         const Image *approved_ids) {
+    const FlipMap *map = difference->map;
+    for (int y = 0; y < map->height; y++) {
+        for (int x = 0; x < map->width; x++) {
+            int after = part_id_of(image_row(difference->ids, y)[x]);
+            after = after < tally->count ? after : 0;
+            int before = approved_ids ? part_id_of(image_row(approved_ids, y)[x]) : -1;
+            before = before >= 0 && before < tally->approved_count ? tally->from_approved[before]
+                                                                   : after;
+            tally->parts[before].before = true;
+            tally->parts[after].after = true;
+            if (map->errors[y * map->width + x] > difference->threshold) {
+                tally->parts[after].pixels += after != 0 || before == 0;
+                tally->parts[before].pixels += before != 0 && before != after;
+            }
+        }
+    }
+}
+
+/* A part that came or went is the likeliest cause. The background is mostly the blur of others. */
+static int weight_of(const PartTally *part) {
+    bool came_or_went = part->before != part->after && part->pixels > 0;
+    return strcmp(part->name, "background") == 0 ? part->pixels / 8
+                                                 : part->pixels + (came_or_went << 26);
+}
+
+static int by_weight(const void *left, const void *right) {
+    int order = weight_of(right) - weight_of(left);
+    return order ? order
+                 : strcmp(((const PartTally *)left)->name, ((const PartTally *)right)->name);
+}
+
+static bool add_parts(cJSON *parts, const Difference *difference, const cJSON *individual,
+                      Arena *arena, Error *error) {
+    const Trial *trial = difference->trial;
+    const char *path =
+        manifest_path(trial->golden_folder, trial->tile->name, PARTS_SUFFIX, arena, error);
+    Tally tally;
+    if (!path || !tally_begin(&tally, trial->tile->take->id_names, json_get(individual, "part_ids"),
+                              arena, error)) {
+        return false;
+    }
+    PngFile approved;
+    Error unused;
+    bool usable = png_file_load(&approved, path, arena, &unused) &&
+                  approved.image.width == difference->ids->width &&
+                  approved.image.height == difference->ids->height;
+    tally_pixels(&tally, difference, usable ? &approved.image : NULL);
+    qsort(tally.parts, (size_t)tally.count, sizeof(PartTally), by_weight);
+    for (const PartTally *part = tally.parts; part < tally.parts + tally.count; part++) {
+        if (part->pixels > 0) {
+            cJSON *entry = json_append_object(parts);
+            cJSON_AddStringToObject(entry, "name", part->name);
+            cJSON_AddNumberToObject(entry, "pixels", part->pixels);
+            cJSON_AddStringToObject(entry, "change",
+                                    !part->after    ? "gone"
+                                    : !part->before ? "new"
+                                                    : "changed");
+        }
+    }
+    return true;
+}
+
+static void add_change(cJSON *changes, const char *path, const cJSON *from, const cJSON *to) {
+    if (cJSON_GetArraySize(changes) < MOST_CHANGES_KEPT) {
+        cJSON *change = json_append_object(changes);
+        json_put(change, "path", json_format("%s", path));
+        json_put(change, "from", from ? json_copy(from) : cJSON_CreateNull());
+        json_put(change, "to", to ? json_copy(to) : cJSON_CreateNull());
+    }
+}
+
+static void find_changes(cJSON *changes, const char *path, const cJSON *from, const cJSON *to) {
+    if (!cJSON_IsObject(from) || !cJSON_IsObject(to)) {
+        if (json_hash(0, from) != json_hash(0, to)) {
+            add_change(changes, path, from, to);
+        }
+        return;
+    }
+    char inner[512];
+    const cJSON *sides[] = {to, from};
+    for (int side = 0; side < 2; side++) {
+        for (const cJSON *member = sides[side]->child; member; member = member->next) {
+            if (side == 0 || !json_get(to, member->string)) {
+                snprintf(inner, sizeof inner, "%.400s%s%.100s", path, path[0] ? "." : "",
+                         member->string);
+                find_changes(changes, inner, json_get(from, member->string),
+                             json_get(to, member->string));
+            }
+        }
+    }
+}
+
+static void add_changes(cJSON *changes, const Tile *tile, const cJSON *record,
+                        const cJSON *individual) {
+    static const char *const asked[] = {"seed", "variant", "genes", "view", "state", "time", "lod"};
+    if (json_get(individual, "profile")) {
+        find_changes(changes, "", json_get(individual, "profile"), tile->take->profile.document);
+    }
+    cJSON *now = cJSON_CreateObject();
+    summary_add_tile(now, tile);
+    for (int i = 0; i < COUNT_OF(asked); i++) {
+        find_changes(changes, asked[i], json_get(record, asked[i]), json_get(now, asked[i]));
+    }
+    cJSON_Delete(now);
+}
+
+static void tell_parts(FILE *out, const cJSON *parts) {
+    int count = cJSON_GetArraySize(parts);
+    for (int i = 0; i < min_int(count, MOST_PARTS_TOLD); i++) {
+        const cJSON *part = cJSON_GetArrayItem(parts, i);
+        const char *change = json_text(part, "change");
+        bool plain = strcmp(change, "changed") == 0;
+        fprintf(out, "%s%s%s%s: %g px", i ? ", " : "", json_text(part, "name"), plain ? "" : " is ",
+                plain ? "" : change, json_number(part, "pixels"));
+    }
+    if (count > MOST_PARTS_TOLD) {
+        fprintf(out, " and %d more", count - MOST_PARTS_TOLD);
+    }
+    fputs(count > 0 ? "; " : "", out);
+}
+
+static const char *brief(const cJSON *value, Arena *arena) {
+    Error unused;
+    if (cJSON_IsNull(value) || cJSON_IsObject(value)) {
+        return cJSON_IsNull(value) ? "(none)" : "{...}";
+    }
+    const char *text = json_compact(value, arena, &unused);
+    return text ? text : "...";
+}
+
+static void tell_changes(FILE *out, const cJSON *changes, Arena *arena) {
+    int count = cJSON_GetArraySize(changes);
+    for (int i = 0; i < min_int(count, MOST_CHANGES_TOLD); i++) {
+        const cJSON *change = cJSON_GetArrayItem(changes, i);
+        fprintf(out, "; %s %.80s -> %.80s", json_text(change, "path"),
+                brief(json_get(change, "from"), arena), brief(json_get(change, "to"), arena));
+    }
+    if (count > MOST_CHANGES_TOLD) {
+        fputs("; and more", out);
+    }
+}
+
+static void tell_cause(FILE *out, const Trial *trial, const cJSON *record, Stage stage) {
+    int look = (int)fmin(fmax(json_number(record, "look_version"), 0), 1e6);
+    if (look != BESTIARY_LOOK_VERSION) {
+        fprintf(out, "Bestiary's own look changed, from look_version %d to %d", look,
+                BESTIARY_LOOK_VERSION);
+    } else if (stage < STAGE_PIXELS) {
+        fprintf(out, "%s changed", stage_names[stage]);
+    } else if (stage == STAGE_PIXELS) {
+        fprintf(out,
+                "the scene is the same, so the renderer or its driver changed: approved on %s, "
+                "drawn on %s",
+                json_text(record, "renderer"), trial->renderer);
+    } else {
+        fputs("the picture is as approved, so the golden's own file was changed", out);
+    }
+}
+
+/* An edit to the profile always moves its hash, so the stage that tells most is the next. */
+static Stage first_moved(const Tile *tile, const cJSON *record) {
+    Stage stage = STAGE_GEOMETRY;
+    while (stage < STAGE_COUNT && manifest_hash(record, stage) == tile->hashes[stage]) {
+        stage++;
+    }
+    return stage;
+}
+
+bool difference_name(cJSON *verdict, const Difference *difference, Arena *arena, Error *error) {
+    const Trial *trial = difference->trial;
+    const cJSON *record = manifest_tile(trial->golden, trial->tile->name);
+    const cJSON *individual = manifest_individual(trial->golden, record);
+    Stage stage = first_moved(trial->tile, record);
+    cJSON_AddStringToObject(verdict, "stage", stage < STAGE_COUNT ? stage_names[stage] : "golden");
+    cJSON *parts = cJSON_AddArrayToObject(verdict, "parts");
+    cJSON *changes = cJSON_AddArrayToObject(verdict, "changes");
+    add_changes(changes, trial->tile, record, individual);
+    Text text;
+    if (!add_parts(parts, difference, individual, arena, error) || !text_open(&text, error)) {
+        return false;
+    }
+    tell_parts(text.stream, parts);
+    tell_cause(text.stream, trial, record, stage);
+    tell_changes(text.stream, changes, arena);
+    const char *message = text_close(&text, arena, error);
+    json_put(verdict, "message", json_format("%s", message ? message : ""));
+    return message != NULL;
+}

@@ -1,0 +1,29 @@
+/* The verdict on one tile, and why. */
+#pragma once
+
+#include "accept/manifest.h"
+#include "image/flip.h"
+
+typedef struct {
+    const Tile *tile;
+    const char *renderer;
+    const cJSON *golden; /* the approved manifest, or NULL */
+    const char *golden_folder;
+    const char *output_folder; /* gets the tile, its part-id map and, if it fails, a heat map */
+} Trial;
+
+/* One flat colour, or nothing but the world. */
+bool judge_is_blank(const Image *picture, const Image *ids);
+
+/* Adds "verdict" and, for a failure, "reason" and "message". */
+bool judge_tile(cJSON *verdict, const Trial *trial, Error *error);
+
+typedef struct {
+    const Trial *trial;
+    const FlipMap *map;
+    const Image *ids;
+    double threshold;
+} Difference;
+
+/* Adds "parts", "stage", "changes" and the "message" that tells them. */
+bool difference_name(cJSON *verdict, const Difference *difference, Arena *arena, Error *error);

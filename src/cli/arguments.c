@@ -1,0 +1,186 @@
+#include "cli/arguments.h"
+
+#include "base/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_THREADS = 256
+};
+
+typedef struct {
+    Invocation *invocation;
+    char **next, **end;
+    bool only_operands;
+    Arena *arena;
+    Error *error;
+} Parser;
+
+/* What is not JSON is text, so that expressions and colours need no quotes of their own. Text that
+ * opens like a list or an object was meant to be one. */
+static cJSON *value_from(const Parser *parser, const char *text) {
+    JsonDocument document;
+    if (json_parse(&document, (Bytes){text, strlen(text)}, "", parser->arena, parser->error)) {
+        return json_copy(document.root);
+    }
+    bool indexed_list = text[0] == '[' && strstr(text, "][");
+    parser->error->line = parser->error->column = 0;
+    return (text[0] == '[' || text[0] == '{') && !indexed_list ? NULL : json_format("%s", text);
+}
+
+static bool add_pair(const Parser *parser, const Field *field, const char *text) {
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text) {
+        return FAIL(parser->error, ERROR_USAGE, "expected %s, but found \"%s\"", field->unit, text);
+    }
+    cJSON *fields = parser->invocation->fields;
+    cJSON *pairs = json_get(fields, field->name);
+    pairs = pairs ? pairs : cJSON_AddObjectToObject(fields, field->name);
+    char *key = arena_printf(parser->arena, parser->error, "%.*s", (int)(equals - text), text);
+    if (!key) {
+        return false;
+    }
+    utf8_repair(key);
+    if (json_get(pairs, key)) {
+        return FAIL(parser->error, ERROR_USAGE, "%s is given twice", key);
+    }
+    cJSON *value = value_from(parser, equals + 1);
+    return value && cJSON_AddItemToObject(pairs, key, value);
+}
+
+static bool takes_many(const Field *field) {
+    return field->type == FIELD_TEXTS || field->type == FIELD_NUMBERS ||
+           field->type == FIELD_SEEDS || field->type == FIELD_SOURCES;
+}
+
+static bool add_value(const Parser *parser, const Field *field, const char *text) {
+    cJSON *fields = parser->invocation->fields;
+    cJSON *old = json_get(fields, field->name);
+    if (field->type == FIELD_PAIRS) {
+        return add_pair(parser, field, text);
+    }
+    if (!takes_many(field)) {
+        return old ? FAIL(parser->error, ERROR_USAGE, "this is given twice")
+                   : cJSON_AddStringToObject(fields, field->name, text) != NULL;
+    }
+    cJSON *list = old ? old : cJSON_AddArrayToObject(fields, field->name);
+    const char *separators = field->type == FIELD_SOURCES ? "" : ",";
+    do {
+        size_t length = strcspn(text, separators);
+        const char *member = arena_printf(parser->arena, parser->error, "%.*s", (int)length, text);
+        if (!member) {
+            return false;
+        }
+        cJSON_AddItemToArray(list, cJSON_CreateString(member));
+        text += length;
+    } while (*text++);
+    return true;
+}
+
+static bool add_operand(const Parser *parser, const char *text) {
+    const JobKind *kind = parser->invocation->kind;
+    for (int i = 0; i < COUNT_OF(kind->operands) && kind->operands[i]; i++) {
+        const Field *field = fields_find(kind->table, kind->operands[i]);
+        if (takes_many(field) || !json_get(parser->invocation->fields, field->name)) {
+            return add_value(parser, field, text);
+        }
+    }
+    return FAIL(parser->error, ERROR_USAGE,
+                "\"%s\" is one argument too many; the form is: bestiary %s %s", text, kind->name,
+                kind->usage);
+}
+
+/* After '=', or else the next argument. NULL and an error when there is none. */
+static const char *flag_value(Parser *parser, const char *flag) {
+    const char *equals = strchr(flag, '=');
+    if (equals) {
+        return equals + 1;
+    }
+    if (parser->next == parser->end || strncmp(*parser->next, "--", 2) == 0) {
+        error_set(parser->error, ERROR_USAGE, "%s needs a value", flag);
+        return NULL;
+    }
+    return *parser->next++;
+}
+
+static bool read_threads(Parser *parser, const char *flag) {
+    static const Field threads = {"threads", .type = FIELD_INT, RANGE(1, MAX_THREADS)};
+    cJSON value = {.type = cJSON_String, .valuestring = (char *)flag_value(parser, flag)};
+    return value.valuestring && (field_read(&parser->invocation->threads, &threads, &value,
+                                            &(FieldReader){.error = parser->error}) ||
+                                 FAIL_WITHIN(parser->error, "threads"));
+}
+
+static bool fail_unknown_flag(const Parser *parser, const char *name) {
+    const JobKind *kind = parser->invocation->kind;
+    Suggestion suggestion = suggestion_for(name);
+    for (int i = 0; kind && i < fields_count(kind->table); i++) {
+        suggestion_offer(&suggestion, fields_at(kind->table, i)->name);
+    }
+    suggestion_offer(&suggestion, "json");
+    suggestion_offer(&suggestion, "threads");
+    suggestion_offer(&suggestion, "help");
+    suggestion_report(&suggestion, ERROR_UNKNOWN_FIELD, "flag", parser->error);
+    return FAIL_WITHIN(parser->error, "%s", name);
+}
+
+static bool read_flag(Parser *parser, const char *flag) {
+    Invocation *invocation = parser->invocation;
+    char name[NAME_MAX_BYTES + 1];
+    const char *start = flag + strspn(flag, "-");
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+    if (name_equal(name, "threads")) {
+        return read_threads(parser, flag);
+    }
+    bool help = name_equal(name, "help") || name_equal(name, "h");
+    if (help || name_equal(name, "version") || name_equal(start, "json")) {
+        invocation->help |= help;
+        invocation->version |= name_equal(name, "version");
+        return true;
+    }
+    const FieldTable *table = invocation->kind ? invocation->kind->table : NULL;
+    const Field *field = fields_find(table, name_equal(name, "o") ? "output" : name);
+    if (!field) {
+        return fail_unknown_flag(parser, name);
+    }
+    const char *value =
+        field->type == FIELD_BOOL && !strchr(flag, '=') ? "true" : flag_value(parser, flag);
+    return value &&
+           (add_value(parser, field, value) || FAIL_WITHIN(parser->error, "%s", field->name));
+}
+
+static bool read_argument(Parser *parser, const char *argument) {
+    Invocation *invocation = parser->invocation;
+    if (!parser->only_operands && strcmp(argument, "--") == 0) {
+        parser->only_operands = true;
+        return true;
+    }
+    if (!parser->only_operands && argument[0] == '-' && argument[1]) {
+        return read_flag(parser, argument);
+    }
+    if (invocation->kind) {
+        return add_operand(parser, argument);
+    }
+    if (name_equal(argument, "help")) {
+        invocation->help = true;
+        return true;
+    }
+    invocation->kind = job_find_kind(argument, parser->error);
+    return invocation->kind != NULL;
+}
+
+bool arguments_parse(Invocation *out, int count, char **arguments, Arena *arena, Error *error) {
+    *out = (Invocation){0};
+    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++) {
+        out->json |= name_equal(arguments[i], "--json");
+    }
+    out->fields = json_own(cJSON_CreateObject(), arena, error);
+    Parser parser = {out, arguments + 1, arguments + count, .arena = arena, .error = error};
+    bool parsed = out->fields != NULL;
+    while (parsed && parser.next < parser.end) {
+        const char *argument = *parser.next++;
+        parsed = read_argument(&parser, argument);
+    }
+    return parsed;
+}

@@ -1,0 +1,114 @@
+#include "base/clock.h"
+#include "base/version.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "report/text.h"
+
+#include <malloc.h>
+#include <omp.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* Quick jobs finish before the bar appears. The pipeline calls this from one thread at a time. */
+static void show_progress(double share) {
+    enum {
+        CELLS = 30,
+        QUIET_MS = 300,
+        REDRAW_MS = 80
+    };
+    static double next_drawing;
+    double now = clock_ms();
+    next_drawing = next_drawing > 0 ? next_drawing : now + QUIET_MS;
+    if (share >= 1) {
+        fputs("\r\033[K", stderr);
+    } else if (now >= next_drawing) {
+        int filled = (int)(share * CELLS);
+        fprintf(stderr, "\r[%.*s%*s] %2d%%", filled, "##############################",
+                CELLS - filled, "", (int)(share * 100));
+        next_drawing = now + REDRAW_MS;
+    }
+}
+
+static bool print_json(const cJSON *tree, Arena *arena, Error *error) {
+    const char *text = json_pretty(tree, arena, error);
+    return text && fputs(text, stdout) >= 0;
+}
+
+static ExitStatus report_error(const Error *error, bool as_json) {
+    Arena arena = arena_make(ARENA_JOB_LIMIT);
+    Error unused;
+    cJSON *object = cJSON_CreateObject();
+    json_put(object, "error", json_from_error(error));
+    if (as_json) {
+        print_json(object, &arena, &unused);
+    }
+    text_print_error(stderr, "bestiary: ", json_get(object, "error"));
+    cJSON_Delete(object);
+    arena_free(&arena);
+    return error_status(error);
+}
+
+static ExitStatus run(const Invocation *invocation, Arena *arena) {
+    Studio studio = {.threads = invocation->threads ? invocation->threads : omp_get_max_threads(),
+                     .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+    omp_set_num_threads(studio.threads);
+    Job job;
+    Error error;
+    bool ran = job_run(&job, invocation->kind, invocation->fields, &studio, arena, &error);
+    studio_close(&studio);
+    if (!ran) {
+        return report_error(&error, invocation->json);
+    }
+    if (!invocation->json) {
+        invocation->kind->print(stdout, job.result);
+    } else if (!print_json(job.result, arena, &error) && !ferror(stdout)) {
+        return report_error(&error, true);
+    }
+    if (json_get(job.result, "error")) {
+        fflush(stdout);
+        text_print_error(stderr, "bestiary: ", json_get(job.result, "error"));
+    }
+    return job.status;
+}
+
+static ExitStatus dispatch(int count, char **arguments, Arena *arena) {
+    Invocation invocation;
+    Error error;
+    if (!arguments_parse(&invocation, count, arguments, arena, &error)) {
+        return report_error(&error, invocation.json);
+    }
+    if (invocation.version) {
+        printf(invocation.json ? "{\"version\": \"%s\", \"look_version\": %d}\n"
+                               : "bestiary %s (look %d)\n",
+               BESTIARY_VERSION, BESTIARY_LOOK_VERSION);
+        return STATUS_PASSED;
+    }
+    if (invocation.help) {
+        help_print(stdout, invocation.kind);
+        return STATUS_PASSED;
+    }
+    if (!invocation.kind) {
+        help_print(stderr, NULL);
+        error_set(&error, ERROR_USAGE, "name a command");
+        return report_error(&error, invocation.json);
+    }
+    return run(&invocation, arena);
+}
+
+int main(int count, char **arguments) {
+    /* Frames and sheets are freed and made again many times a second. Keeping their memory spares
+     * a page fault for every 4 KB of each. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    /* A file-size limit should be an error with a message, as a full disk is. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    Arena arena = arena_make(ARENA_JOB_LIMIT);
+    ExitStatus status = dispatch(count, arguments, &arena);
+    arena_free(&arena);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        perror("bestiary: cannot write to standard output");
+        return STATUS_MACHINE_FAULT;
+    }
+    return (int)status;
+}

@@ -1,0 +1,125 @@
+#include "export/explain.h"
+
+#include "base/text.h"
+#include "profile/genes.h"
+
+static int count_moved_entries(const Rig *rig) {
+    int count = 0;
+    for (int entry = 0; entry < rig->creature->entry_count; entry++) {
+        bool moved = false;
+        for (int i = 0; i < rig->motion_count; i++) {
+            moved |= rig->motions[i].entry == entry;
+        }
+        count += moved;
+    }
+    return count;
+}
+
+static void write_limit(FILE *out, int count, int limit, const char *noun, const char *after) {
+    fprintf(out, "%d", count);
+    if (limit != FIELD_ABSENT) {
+        fprintf(out, " of its %d", limit);
+    }
+    fprintf(out, " %s%s%s", noun, text_plural(limit == FIELD_ABSENT ? count : limit), after);
+}
+
+static void write_budget(FILE *out, const Subject *subject, const Counts *counts) {
+    const ProfileSpec *spec = &subject->profile->spec;
+    const Counts *limits = &subject->limits;
+    if (spec->complexity != FIELD_ABSENT) {
+        fprintf(out, "At complexity %d it uses ", spec->complexity);
+    } else {
+        fputs("It uses ", out);
+    }
+    write_limit(out, counts->shapes, limits->shapes, "shape", ", ");
+    write_limit(out, counts->triangles, limits->triangles, "triangle", " and ");
+    write_limit(out, counts->draw_calls, limits->draw_calls, "draw call", " up close");
+    fputs(spec->complexity != FIELD_ABSENT || spec->budget ? "; going past a limit is an error.\n"
+                                                           : ", and has no budget.\n",
+          out);
+}
+
+static void write_opening(FILE *out, const Subject *subject, const Counts *counts) {
+    const Profile *profile = subject->profile;
+    const Rig *rig = &subject->rig;
+    int entries = subject->creature.entry_count;
+    int genes = profile->scope.genes.count;
+    int moved = count_moved_entries(rig);
+    fprintf(out, "%s · %d shape%s · %d joint%s · seed %u\n\n", profile->spec.name, counts->shapes,
+            text_plural(counts->shapes), rig->joint_count, text_plural(rig->joint_count),
+            profile->options.seed);
+    fprintf(out,
+            "%s is %d shape %s into %d shape%s, with %d gene%s that the seed draws and %d motion%s "
+            "on %d joint%s",
+            profile->spec.title, entries, entries == 1 ? "entry that grows" : "entries that grow",
+            counts->shapes, text_plural(counts->shapes), genes, text_plural(genes),
+            rig->motion_count, text_plural(rig->motion_count), moved, text_plural(moved));
+    if (rig->joint_count != moved) {
+        fprintf(out, " (%d joints, counting every copy)", rig->joint_count);
+    }
+    fputs(".\n", out);
+    if (profile->spec.description) {
+        fprintf(out, "%s\n", profile->spec.description);
+    }
+    Vec3 size = vec3_scale(bounds_size(subject->creature.bounds), profile->spec.scale);
+    fprintf(out, "It stands %.2g m tall, %.2g m wide and %.2g m long. ", size.y, size.x, size.z);
+    if (profile->spec.scale != 1) {
+        fprintf(out, "Its own lengths are in units of %g m. ", profile->spec.scale);
+    }
+    fputs("Each part rides its parent, so one at the end of a line feels every motion at once.\n",
+          out);
+    write_budget(out, subject, counts);
+}
+
+static void write_variants(FILE *out, const Profile *profile) {
+    const cJSON *variants = bundle_variants(profile->bundle);
+    fputs(variants && variants->child ? "\nVariants\n" : "", out);
+    const cJSON *variant;
+    cJSON_ArrayForEach (variant, variants) {
+        int count = cJSON_GetArraySize(variant);
+        int index = 0;
+        fprintf(out, "- %s changes %s", variant->string, count ? "its " : "nothing");
+        for (const cJSON *change = variant->child; change; change = change->next) {
+            fprintf(out, "%s%s", text_separator(index++, count, " and "), change->string);
+        }
+        fputs(".\n", out);
+    }
+}
+
+static cJSON *counts_json(const Subject *subject, const Counts *counts) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddNumberToObject(object, "entries", subject->creature.entry_count);
+    cJSON_AddNumberToObject(object, "shapes", counts->shapes);
+    cJSON_AddNumberToObject(object, "joints", subject->rig.joint_count);
+    cJSON_AddNumberToObject(object, "genes", subject->profile->scope.genes.count);
+    cJSON_AddNumberToObject(object, "motions", subject->rig.motion_count);
+    cJSON_AddNumberToObject(object, "moved_entries", count_moved_entries(&subject->rig));
+    cJSON_AddNumberToObject(object, "triangles", counts->triangles);
+    cJSON_AddNumberToObject(object, "draw_calls", counts->draw_calls);
+    return object;
+}
+
+bool explain_subject(cJSON *result, Subject *subject, Arena *arena, Error *error) {
+    const Profile *profile = subject->profile;
+    const Body *body = subject_body(subject, LOD_CLOSE, error);
+    Text text;
+    if (!body || !text_open(&text, error)) {
+        return false;
+    }
+    write_opening(text.stream, subject, &body->counts);
+    explain_genes(text.stream, profile);
+    explain_parts(text.stream, subject);
+    explain_motions(text.stream, &subject->rig);
+    write_variants(text.stream, profile);
+    const char *reading = text_close(&text, arena, error);
+    if (!reading) {
+        return false;
+    }
+    json_put(result, "profile", json_format("%s", profile->spec.name));
+    json_put(result, "title", json_format("%s", profile->spec.title));
+    cJSON_AddNumberToObject(result, "seed", profile->options.seed);
+    json_put(result, "genes", genes_json(profile->scope.genes));
+    json_put(result, "counts", counts_json(subject, &body->counts));
+    json_put(result, "text", json_format("%s", reading));
+    return true;
+}

@@ -1,0 +1,108 @@
+#include "export/explain.h"
+
+#include "base/text.h"
+#include "profile/genes.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void write_written(FILE *out, const cJSON *value) {
+    if (cJSON_IsString(value)) {
+        fputs(value->valuestring, out);
+    } else {
+        fprintf(out, "%g", value->valuedouble);
+    }
+}
+
+static void write_pick(FILE *out, const cJSON *options) {
+    double total = 0;
+    const cJSON *option;
+    cJSON_ArrayForEach (option, options) {
+        total += cJSON_IsNumber(option) ? option->valuedouble : (double)NAN;
+    }
+    fputs(cJSON_IsArray(options) ? "is an even pick from " : "is a weighted pick from ", out);
+    int index = 0;
+    cJSON_ArrayForEach (option, options) {
+        fputs(text_separator(index++, cJSON_GetArraySize(options), " or "), out);
+        if (cJSON_IsObject(options)) {
+            fprintf(out, "%s (", option->string);
+        }
+        write_written(out, option);
+        if (cJSON_IsObject(options)) {
+            fprintf(out, isnan(total) ? ")" : " in %g)", total);
+        }
+    }
+}
+
+static bool is_word_letter(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter >= 0x80;
+}
+
+static bool reads(const cJSON *tree, const char *gene) {
+    static const char *const plain_words[] = {"note",   "on",   "shape", "kind",
+                                              "preset", "axis", "state"};
+    for (int i = 0; tree->string && i < COUNT_OF(plain_words); i++) {
+        if (name_equal(tree->string, plain_words[i])) {
+            return false;
+        }
+    }
+    for (const char *at = cJSON_GetStringValue(tree); at && *at;) {
+        size_t length = 0;
+        while (is_word_letter(at[length])) {
+            length++;
+        }
+        if (length > 0 && name_equal_span(gene, at, length)) {
+            return true;
+        }
+        at += length ? length : 1;
+    }
+    for (const cJSON *child = tree->child; child; child = child->next) {
+        if (reads(child, gene)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_readers(FILE *out, const Profile *profile, const char *gene) {
+    int count = 0;
+    const cJSON *part;
+    cJSON_ArrayForEach (part, profile->spec.parts) {
+        count += reads(part, gene);
+    }
+    int index = 0;
+    cJSON_ArrayForEach (part, profile->spec.parts) {
+        if (reads(part, gene)) {
+            fprintf(out, "%s%s", index ? text_separator(index, count, " and ") : " It is read by ",
+                    part->string);
+            index++;
+        }
+    }
+    fputs(count > 0 ? ".\n" : "\n", out);
+}
+
+void explain_genes(FILE *out, const Profile *profile) {
+    Bindings genes = profile->scope.genes;
+    fputs(genes.count > 0 ? "\nGenes\n" : "", out);
+    for (const Binding *gene = genes.items; gene < genes.items + genes.count; gene++) {
+        const cJSON *json = json_get(profile->spec.genes, gene->name);
+        const cJSON *range = json_get(json, "between");
+        fprintf(out, "- %s ", gene->name);
+        if (cJSON_IsArray(range)) {
+            fputs("is a value drawn between ", out);
+            write_written(out, range->child);
+            fputs(" and ", out);
+            write_written(out, range->child->next);
+        } else if (cJSON_GetArraySize(json_get(json, "pick")) > 0) {
+            write_pick(out, json_get(json, "pick"));
+        } else {
+            fputs("is not drawn: it is ", out);
+            write_written(out, json_get(json, "value"));
+        }
+        fprintf(out,
+                json_get(profile->options.gene, gene->name) ? ". It is pinned to %s."
+                                                            : ". This seed has %s.",
+                value_text(&gene->value).text);
+        write_readers(out, profile, gene->name);
+    }
+}

@@ -1,0 +1,250 @@
+#include "job/batch.h"
+
+#include "base/clock.h"
+#include "shoot/order.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_FILE_BYTES ((size_t)256 << 20)
+
+enum {
+    MAX_LINES = 100000
+};
+
+typedef struct {
+    const char *file, *output, *profiles;
+    int device;
+} BatchRequest;
+
+static const Field batch_fields[] = {
+    FIELD(BatchRequest, file, FIELD_TEXT, .need = FIELD_REQUIRED, .unit = "FILE",
+          .help = "Requests as JSON, one to a line. `kind` is render unless a line names another."),
+    FIELD(BatchRequest, output, FIELD_TEXT, .initial_text = "out", .unit = "DIR",
+          .help = "The folder for the lines' outputs. One that names none writes line-N.png."),
+    FIELD(BatchRequest, profiles, FIELD_TEXT, .need = FIELD_OPTIONAL, .unit = "DIR",
+          .help = "For lines that name no folder of profiles."),
+    FIELD(BatchRequest, device, FIELD_CHOICE, .choices = CHOICES(device_names),
+          .need = FIELD_OPTIONAL, .help = "For lines that name no device."),
+};
+
+const FieldTable batch_table = {"request", "", FIELDS(BatchRequest, batch_fields)};
+
+typedef struct {
+    int number; /* in the file, from 1 */
+    const JobKind *kind;
+    cJSON *fields;
+    const char *output;
+    cJSON *result;
+    ExitStatus status;
+    Order *order; /* while its shoot is open */
+} Line;
+
+typedef struct {
+    const BatchRequest *request;
+    Line *lines;
+    int count;
+} Batch;
+
+static void fail_line(const Batch *batch, Line *line, Error error) {
+    if (!error.file[0] || strcmp(error.file, batch->request->file) == 0) {
+        error_set_file(&error, batch->request->file);
+        error.line = line->number;
+    }
+    json_put(line->result, "error", json_from_error(&error));
+    line->status = error_status(&error);
+}
+
+static bool draws(const Line *line) {
+    return line->status == STATUS_PASSED && line->kind->reads_own_request;
+}
+
+static bool leaves_folder(const char *path) {
+    return path[0] == '/' || strcmp(path, "..") == 0 || strncmp(path, "../", 3) == 0 ||
+           strstr(path, "/../") || path_has_suffix(path, "/..");
+}
+
+/* Puts the line's output in the batch's folder, and hands down the batch's own fields. */
+static bool complete_fields(Line *line, const BatchRequest *request, Error *error) {
+    const FieldTable *table = line->kind->table;
+    if (request->profiles && fields_find(table, "profiles") &&
+        !json_get(line->fields, "profiles")) {
+        cJSON_AddStringToObject(line->fields, "profiles", request->profiles);
+    }
+    if (request->device != FIELD_ABSENT && fields_find(table, "device") &&
+        !json_get(line->fields, "device")) {
+        cJSON_AddStringToObject(line->fields, "device", device_names[request->device]);
+    }
+    const cJSON *output = json_get(line->fields, "output");
+    if (cJSON_IsString(output) && leaves_folder(output->valuestring)) {
+        return FAIL_AT(error, "output", ERROR_BAD_PATH,
+                       "a line's output stays inside the batch's folder");
+    }
+    if (cJSON_IsString(output)) {
+        json_put(line->fields, "output",
+                 json_format("%s/%s", request->output, output->valuestring));
+    } else if (!output && draws(line)) {
+        json_put(line->fields, "output",
+                 json_format("%s/line-%d.png", request->output, line->number));
+    }
+    line->output = cJSON_GetStringValue(json_get(line->fields, "output"));
+    return true;
+}
+
+static bool read_line(Line *line, Bytes text, const BatchRequest *request, Arena *arena,
+                      Error *error) {
+    JsonDocument document;
+    if (!json_parse(&document, text, request->file, arena, error)) {
+        return false;
+    }
+    line->fields = document.root;
+    const cJSON *kind = json_get(line->fields, "kind");
+    if (!cJSON_IsObject(line->fields) || (kind && !cJSON_IsString(kind))) {
+        return FAIL(error, ERROR_WRONG_TYPE,
+                    "a request is an object, and its kind is a command's name");
+    }
+    line->kind = job_find_kind(kind ? kind->valuestring : "render", error);
+    if (!line->kind) {
+        return FAIL_WITHIN(error, "kind");
+    }
+    if (line->kind->run == batch_run) {
+        return FAIL_AT(error, "kind", ERROR_CONFLICT, "a batch cannot hold a batch");
+    }
+    json_remove(line->fields, "kind");
+    cJSON_AddStringToObject(line->result, "kind", line->kind->name);
+    return complete_fields(line, request, error);
+}
+
+static bool is_blank(const char *line) {
+    line += strspn(line, " \t");
+    return !*line || *line == '\r' || *line == '\n' || strncmp(line, "//", 2) == 0;
+}
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\r\n");
+    return line + (line[0] == '\r' && line[1] == '\n' ? 2 : line[0] != '\0');
+}
+
+static bool read_lines(Batch *batch, Bytes text, cJSON *results, Arena *arena, Error *error) {
+    int count = 0;
+    for (const char *start = text.bytes; *start; start = next_line(start)) {
+        count += !is_blank(start);
+    }
+    if (strlen(text.bytes) < text.size) {
+        return FAIL(error, ERROR_SYNTAX, "a NUL byte; this is not a text file");
+    }
+    if (count == 0 || count > MAX_LINES) {
+        return FAIL(error, ERROR_LIMIT, "a batch has 1 to %d requests, not %d", MAX_LINES, count);
+    }
+    batch->lines = ARENA_NEW(arena, Line, count, error);
+    int number = 1;
+    for (const char *start = text.bytes; batch->lines && *start;
+         start = next_line(start), number++) {
+        if (is_blank(start)) {
+            continue;
+        }
+        Line *line = &batch->lines[batch->count++];
+        *line = (Line){.number = number, .result = json_append_object(results)};
+        cJSON_AddNumberToObject(line->result, "line", number);
+        Error problem;
+        if (!read_line(line, (Bytes){start, strcspn(start, "\r\n")}, batch->request, arena,
+                       &problem)) {
+            fail_line(batch, line, problem);
+        }
+    }
+    return batch->lines != NULL;
+}
+
+static int by_output(const void *left, const void *right) {
+    const Line *a = *(Line *const *)left;
+    const Line *b = *(Line *const *)right;
+    int order = strcmp(a->output, b->output);
+    return order ? order : a->number - b->number;
+}
+
+/* Which of two lines wrote a file last would depend on the threads, so the later one is refused. */
+static bool refuse_shared_outputs(const Batch *batch, Arena *arena, Error *error) {
+    Line **writers = ARENA_NEW(arena, Line *, batch->count, error);
+    if (!writers) {
+        return false;
+    }
+    size_t count = 0;
+    for (Line *line = batch->lines; line < batch->lines + batch->count; line++) {
+        writers[count] = line;
+        count += line->output != NULL;
+    }
+    qsort(writers, count, sizeof(Line *), by_output);
+    for (size_t i = 1; i < count; i++) {
+        if (strcmp(writers[i]->output, writers[i - 1]->output) == 0) {
+            Error problem;
+            error_set(&problem, ERROR_CONFLICT, "line %d writes this file too",
+                      writers[i - 1]->number);
+            error_prefix(&problem, "output");
+            fail_line(batch, writers[i], problem);
+        }
+    }
+    return true;
+}
+
+static bool open_line(void *context, int number, Shoot *shoot, Error *error) {
+    Line *line = &((Batch *)context)->lines[number];
+    if (!draws(line)) {
+        return true;
+    }
+    line->order = ARENA_NEW(&shoot->arena, Order, 1, error);
+    return line->order && order_open(line->order, shoot, line->fields,
+                                     line->kind->table == &sheet_order_table, error);
+}
+
+static void close_line(void *context, int number, Shoot *shoot, const Error *failure) {
+    Batch *batch = context;
+    Line *line = &batch->lines[number];
+    Error error;
+    if (draws(line) && (failure || !order_close(line->order, shoot, line->result, &error))) {
+        fail_line(batch, line, failure ? *failure : error);
+    }
+}
+
+/* These come after the pictures, so that a diff can compare two of them. */
+static void run_other_line(const Batch *batch, Line *line, Studio *studio) {
+    Arena arena = arena_make(ARENA_JOB_LIMIT);
+    Job job;
+    Error error;
+    if (job_run(&job, line->kind, line->fields, studio, &arena, &error)) {
+        line->status = job.status;
+        for (const cJSON *member = job.result->child; member; member = member->next) {
+            json_put(line->result, member->string, json_copy(member));
+        }
+    } else {
+        fail_line(batch, line, error);
+    }
+    arena_free(&arena);
+}
+
+bool batch_run(Job *job, Error *error) {
+    double started = clock_ms();
+    Batch batch = {.request = job->request};
+    cJSON *results = cJSON_AddArrayToObject(job->result, "results");
+    Bytes text;
+    if (!json_read_text(&text, batch.request->file, MAX_FILE_BYTES, job->arena, error) ||
+        !read_lines(&batch, text, results, job->arena, error)) {
+        return FAIL_IN_FILE(error, batch.request->file);
+    }
+    ShootSource source = {batch.count, &batch, open_line, NULL, close_line};
+    if (!refuse_shared_outputs(&batch, job->arena, error) ||
+        !pipeline_run(job->studio, &source, error)) {
+        return false;
+    }
+    int failed = 0;
+    for (Line *line = batch.lines; line < batch.lines + batch.count; line++) {
+        if (line->status == STATUS_PASSED && !draws(line)) {
+            run_other_line(&batch, line, job->studio);
+        }
+        failed += line->status != STATUS_PASSED;
+        job->status = line->status > job->status ? line->status : job->status;
+    }
+    cJSON_AddNumberToObject(job->result, "failed", failed);
+    cJSON_AddNumberToObject(job->result, "threads", job->studio->threads);
+    json_put(job->result, "elapsed_ms", json_rounded(clock_ms() - started, 1));
+    return true;
+}

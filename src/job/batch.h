@@ -1,0 +1,8 @@
+/* `batch`: one request for each line of a file. A bad line is reported while the rest run. */
+#pragma once
+
+#include "job/job.h"
+
+extern const FieldTable batch_table;
+
+bool batch_run(Job *job, Error *error);

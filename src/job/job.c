@@ -1,0 +1,176 @@
+#include "job/job.h"
+
+#include "accept/approve.h"
+#include "accept/check.h"
+#include "accept/diff.h"
+#include "accept/validate.h"
+#include "job/batch.h"
+#include "job/inquiries.h"
+#include "report/text.h"
+#include "shoot/order.h"
+
+#include <string.h>
+
+typedef struct {
+    Job *job;
+    bool is_sheet, succeeded;
+    Order order;
+    Error *error;
+} OrderRun;
+
+static bool open_order(void *context, int number, Shoot *shoot, Error *error) {
+    (void)number;
+    OrderRun *run = context;
+    return order_open(&run->order, shoot, run->job->fields, run->is_sheet, error);
+}
+
+static void close_order(void *context, int number, Shoot *shoot, const Error *failure) {
+    (void)number;
+    OrderRun *run = context;
+    if (failure) {
+        *run->error = *failure;
+    }
+    run->succeeded = !failure && order_close(&run->order, shoot, run->job->result, run->error);
+}
+
+static bool run_order(Job *job, bool is_sheet, Error *error) {
+    OrderRun run = {.job = job, .is_sheet = is_sheet, .error = error};
+    ShootSource source = {1, &run, open_order, NULL, close_order};
+    return pipeline_run(job->studio, &source, error) && run.succeeded;
+}
+
+static bool run_render(Job *job, Error *error) {
+    return run_order(job, false, error);
+}
+
+static bool run_sheet(Job *job, Error *error) {
+    return run_order(job, true, error);
+}
+
+static bool run_validate(Job *job, Error *error) {
+    return validate_run(job->result, job->request, job->arena, error);
+}
+
+static bool run_diff(Job *job, Error *error) {
+    return diff_run(job->result, job->request, job->arena, error);
+}
+
+static bool run_check(Job *job, Error *error) {
+    return check_run(job->result, &job->status, job->request, job->studio, job->arena, error);
+}
+
+static bool run_approve(Job *job, Error *error) {
+    return approve_run(job->result, job->request, job->arena, error);
+}
+
+const JobKind job_kinds[] = {
+    {"render",
+     &render_order_table,
+     "Draw one picture",
+     "PROFILE -o FILE.png",
+     {"profile"},
+     run_render,
+     text_print_picture,
+     .reads_own_request = true},
+    {"sheet",
+     &sheet_order_table,
+     "Draw a labelled contact sheet",
+     "PROFILE... -o FILE.png",
+     {"profile"},
+     run_sheet,
+     text_print_picture,
+     .reads_own_request = true},
+    {"batch",
+     &batch_table,
+     "Run one request for each line of a file",
+     "FILE.jsonl -o DIR",
+     {"file"},
+     batch_run,
+     text_print_batch},
+    {"check",
+     &check_table,
+     "Judge a suite against its goldens",
+     "[CASE...]",
+     {"cases"},
+     run_check,
+     text_print_check},
+    {"approve",
+     &approve_table,
+     "Make what a check wrote the goldens",
+     "CASE[/TILE]... | --all",
+     {"cases"},
+     run_approve,
+     text_print_approve},
+    {"diff",
+     &diff_table,
+     "Compare two PNGs",
+     "REFERENCE.png TEST.png [-o HEAT.png]",
+     {"reference", "test"},
+     run_diff,
+     text_print_diff},
+    {"list", &list_table, "List the profiles", "", {NULL}, list_run, text_print_list},
+    {"validate",
+     &validate_table,
+     "Build profiles without drawing them",
+     "[PROFILE...]",
+     {"profile"},
+     run_validate,
+     text_print_validate},
+    {"explain",
+     &subject_table,
+     "Read a profile aloud",
+     "PROFILE",
+     {"profile"},
+     explain_run,
+     text_print_text},
+    {"schema",
+     &schema_table,
+     "Print the JSON Schema of a file format",
+     "[profile | suite | request]",
+     {"of"},
+     schema_run,
+     text_print_schema},
+    {"doctor",
+     &doctor_table,
+     "Name the drivers found, and try them",
+     "",
+     {NULL},
+     doctor_run,
+     text_print_doctor},
+};
+const int job_kind_count = COUNT_OF(job_kinds);
+
+const JobKind *job_find_kind(const char *name, Error *error) {
+    Choices kinds = CHOICES(job_kinds);
+    int index = choice_find(&kinds, name);
+    if (index == FIELD_ABSENT) {
+        Suggestion suggestion = suggestion_for(name);
+        choice_offer(&kinds, &suggestion);
+        suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "command", error);
+        return NULL;
+    }
+    return &job_kinds[index];
+}
+
+bool job_run(Job *out, const JobKind *kind, const cJSON *fields, Studio *studio, Arena *arena,
+             Error *error) {
+    *out = (Job){studio, arena, fields, .result = json_own(cJSON_CreateObject(), arena, error)};
+    if (!out->result) {
+        return false;
+    }
+    if (!kind->reads_own_request) {
+        void *request = arena_allocate(arena, 1, kind->table->size, error);
+        if (!request || !fields_read(request, kind->table, fields,
+                                     &(FieldReader){.arena = arena, .error = error})) {
+            return false;
+        }
+        out->request = request;
+    }
+    if (!kind->run(out, error)) {
+        return false;
+    }
+    if (out->status == STATUS_PASSED && strcmp(json_text(out->result, "verdict"), "fail") == 0) {
+        out->status = STATUS_FAILED;
+    }
+    return true;
+}

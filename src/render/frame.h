@@ -1,0 +1,27 @@
+/* What the driver hands back, and the work on it that needs no GL and so runs on any thread. */
+#pragma once
+
+#include "image/image.h"
+
+typedef struct {
+    Rect area;     /* of the picture; the rest is empty */
+    int scale;     /* samples along a pixel's side: 1 or 2 */
+    Image samples; /* premultiplied in linear light, then encoded as sRGB */
+    Image ids;     /* part ids, low byte in red and high in green; no pixels unless asked for */
+} Frame;
+
+/* Tables for sRGB, built once and then only read. */
+typedef struct {
+    uint16_t linear[256];
+    uint8_t encoded[1 << 16];
+} Developer;
+
+void developer_init(Developer *developer);
+
+/* Averages the samples in linear light and lays them over `background`, with straight alpha. */
+void frame_develop(const Image *out, const Frame *frame, Color background,
+                   const Developer *developer);
+
+/* The part-id map, in colours that are easy to tell apart. The background is black. */
+void frame_develop_ids(const Image *out, const Frame *frame);
+int part_id_of(Color color);

@@ -1,0 +1,80 @@
+#include "render/programs.h"
+
+#include "base/embedded.h"
+
+#include <glad/gles2.h>
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool attach_stage(const Program *program, GLenum stage, Error *error) {
+    bool fragment = stage == GL_FRAGMENT_SHADER;
+    char name[NAME_MAX_BYTES];
+    char head[128];
+    snprintf(name, sizeof name, "%s.%s", program->shader, fragment ? "frag" : "vert");
+    /* scripts/lint puts shaders together in the same way. */
+    snprintf(head, sizeof head,
+             "#version 320 es\n#define PASS %d\n#define VARIANT %d\n%s#line 1 0\n", program->pass,
+             program->variant, fragment ? "#define FRAGMENT\n" : "");
+    const char *sources[] = {head, embedded_find("shaders", SCENE_COMMON_SHADER)->bytes,
+                             "#line 1 1\n", embedded_find("shaders", name)->bytes};
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, COUNT_OF(sources), sources, NULL);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled) {
+        glAttachShader(program->handle, shader);
+    } else {
+        char log[512] = "";
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        error_set(error, ERROR_DRIVER, "the driver cannot compile %s: %s", name, log);
+    }
+    glDeleteShader(shader);
+    return compiled;
+}
+
+static bool build(Program *program, Error *error) {
+    program->handle = glCreateProgram();
+    GLint linked = 0;
+    if (attach_stage(program, GL_VERTEX_SHADER, error) &&
+        attach_stage(program, GL_FRAGMENT_SHADER, error)) {
+        glLinkProgram(program->handle);
+        glGetProgramiv(program->handle, GL_LINK_STATUS, &linked);
+        if (!linked) {
+            char log[512] = "";
+            glGetProgramInfoLog(program->handle, sizeof log, NULL, log);
+            error_set(error, ERROR_DRIVER, "the driver cannot link %s: %s", program->shader, log);
+        }
+    }
+    if (!linked) {
+        glDeleteProgram(program->handle);
+        return false;
+    }
+    program->reads_settings = glGetUniformLocation(program->handle, "settings") >= 0;
+    return true;
+}
+
+bool programs_use(Programs *programs, const char *shader, int variant, Pass pass,
+                  const Vec4 settings[DRAW_SETTINGS], Error *error) {
+    Program *program = programs->programs;
+    const Program *end = programs->programs + programs->count;
+    while (program < end && (program->variant != variant || program->pass != pass ||
+                             strcmp(program->shader, shader) != 0)) {
+        program++;
+    }
+    if (program == end) {
+        assert(programs->count < PROGRAMS_MAX);
+        *program = (Program){shader, variant, pass};
+        if (!build(program, error)) {
+            return false;
+        }
+        programs->count++;
+    }
+    glUseProgram(program->handle);
+    if (program->reads_settings) {
+        glUniform4fv(0, DRAW_SETTINGS, &settings[0].x);
+    }
+    return true;
+}

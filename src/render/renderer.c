@@ -1,0 +1,216 @@
+#include "render/renderer.h"
+
+#include "render/programs.h"
+#include "render/target.h"
+
+#include <glad/gles2.h>
+
+#include <stdlib.h>
+
+enum {
+    SHADOW_MAP_SIDE = 256,
+    SHADOW_SIDE = 96,
+    MULTISAMPLES = 4,
+    MAX_ATTRIBUTES = 16
+};
+
+struct Renderer {
+    Context context;
+    Programs programs;
+    Target picture, resolved, ids, shadow_map, half_blurred, shadow;
+    Hash shadow_hash; /* of what `shadow` holds */
+    GLuint globals, indices, streams[DRAW_MAX_STREAMS];
+};
+
+Renderer *renderer_open(Device device, Error *error) {
+    Renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        error_set(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+        return NULL;
+    }
+    if (!context_open(&renderer->context, device, error)) {
+        free(renderer);
+        return NULL;
+    }
+    GLuint vertex_array;
+    glGenVertexArrays(1, &vertex_array);
+    glBindVertexArray(vertex_array);
+    glGenBuffers(1, &renderer->globals);
+    glGenBuffers(1, &renderer->indices);
+    glGenBuffers(DRAW_MAX_STREAMS, renderer->streams);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, renderer->indices);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->globals);
+    glDisable(GL_DITHER);
+    glDepthFunc(GL_LEQUAL);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    return renderer;
+}
+
+void renderer_close(Renderer *renderer) {
+    if (renderer) {
+        context_close(&renderer->context);
+        free(renderer);
+    }
+}
+
+const Context *renderer_context(const Renderer *renderer) {
+    return &renderer->context;
+}
+
+static void set_capability(GLenum capability, bool on) {
+    (on ? glEnable : glDisable)(capability);
+}
+
+static void set_mode(SurfaceMode mode, Pass pass) {
+    set_capability(GL_DEPTH_TEST, mode != SURFACE_UNDER);
+    set_capability(GL_BLEND, mode == SURFACE_DECAL && pass == PASS_COLOR);
+    glDepthMask(mode == SURFACE_SOLID);
+}
+
+static void upload_streams(const Renderer *renderer, const Draw *draw) {
+    GLuint location = 0;
+    for (int i = 0; i < DRAW_MAX_STREAMS && draw->streams[i].attributes > 0; i++) {
+        const Stream *stream = &draw->streams[i];
+        GLsizei stride = stream->attributes * (GLsizei)sizeof(Vec4);
+        glBindBuffer(GL_ARRAY_BUFFER, renderer->streams[i]);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)stride * draw->vertex_count, stream->data,
+                     GL_STREAM_DRAW);
+        glBindVertexBuffer((GLuint)i, renderer->streams[i], 0, stride);
+        for (GLuint n = 0; n < (GLuint)stream->attributes; n++, location++) {
+            glVertexAttribFormat(location, 4, GL_FLOAT, GL_FALSE, n * (GLuint)sizeof(Vec4));
+            glVertexAttribBinding(location, (GLuint)i);
+            glEnableVertexAttribArray(location);
+        }
+    }
+    for (; location < MAX_ATTRIBUTES; location++) {
+        glDisableVertexAttribArray(location);
+    }
+}
+
+static bool submit(Renderer *renderer, const Draw *draw, Pass pass, Error *error) {
+    if (!programs_use(&renderer->programs, draw->shader, draw->variant, pass, draw->settings,
+                      error)) {
+        return false;
+    }
+    set_mode(draw->mode, pass);
+    upload_streams(renderer, draw);
+    GLsizei count = 3 * draw->triangle_count;
+    if (draw->indices) {
+        glBufferData(GL_ELEMENT_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(uint32_t), draw->indices,
+                     GL_STREAM_DRAW);
+        glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, NULL);
+    } else {
+        glDrawArrays(GL_TRIANGLES, 0, count);
+    }
+    return true;
+}
+
+/* Into the target that is bound. */
+static bool draw_pass(Renderer *renderer, const Scene *scene, Pass pass, Error *error) {
+    Globals globals = scene->globals;
+    if (pass == PASS_SHADOW) {
+        globals = (Globals){.to_clip = scene->shadow.to_clip};
+    }
+    glBufferData(GL_UNIFORM_BUFFER, sizeof globals, &globals, GL_STREAM_DRAW);
+    glDepthMask(GL_TRUE);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (const Draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
+        if (draw->passes[pass] && !submit(renderer, draw, pass, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool blur_shadow(Renderer *renderer, const Scene *scene, int direction, Error *error) {
+    /* Eight bits, since llvmpipe filters those fastest. */
+    TargetFormat format = {SHADOW_SIDE, direction ? SHADOW_SIDE : SHADOW_MAP_SIDE,
+                           .color = GL_RGBA8};
+    if (!target_bind(direction ? &renderer->shadow : &renderer->half_blurred, format, error)) {
+        return false;
+    }
+    glBindTexture(GL_TEXTURE_2D,
+                  direction ? renderer->half_blurred.color : renderer->shadow_map.depth);
+    Draw blur = {.shader = SCENE_BLUR_SHADER,
+                 .variant = direction,
+                 .mode = SURFACE_UNDER,
+                 .triangle_count = 1,
+                 .settings = {scene->shadow.blur}};
+    return submit(renderer, &blur, PASS_COLOR, error);
+}
+
+static bool prepare_shadow(Renderer *renderer, const Scene *scene, Error *error) {
+    Hash hash = scene_shadow_hash(scene);
+    if (hash == renderer->shadow_hash) {
+        return true;
+    }
+    renderer->shadow_hash = 0;
+    TargetFormat map = {SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, .depth = GL_DEPTH_COMPONENT32F};
+    if (!target_bind(&renderer->shadow_map, map, error) ||
+        !draw_pass(renderer, scene, PASS_SHADOW, error) ||
+        !blur_shadow(renderer, scene, 0, error) || !blur_shadow(renderer, scene, 1, error)) {
+        return false;
+    }
+    renderer->shadow_hash = hash;
+    return true;
+}
+
+static bool read_back(Image *out, Rect area, int scale, Arena *arena, Error *error) {
+    if (!image_make(out, area.width * scale, area.height * scale, arena, error)) {
+        return false;
+    }
+    glReadPixels(area.x * scale, area.y * scale, out->width, out->height, GL_RGBA, GL_UNSIGNED_BYTE,
+                 out->pixels);
+    return true;
+}
+
+static bool resolve_samples(Renderer *renderer, PixelSize size, Error *error) {
+    TargetFormat format = {size.width, size.height, .color = GL_SRGB8_ALPHA8};
+    if (!target_bind(&renderer->resolved, format, error)) {
+        return false;
+    }
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->picture.framebuffer);
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->resolved.framebuffer);
+    return true;
+}
+
+static bool draw_color(Frame *frame, Renderer *renderer, const Scene *scene, Arena *arena,
+                       Error *error) {
+    TargetFormat format = {scene->size.width * frame->scale, scene->size.height * frame->scale,
+                           scene->antialiasing == AA_MULTISAMPLE ? MULTISAMPLES : 0,
+                           GL_SRGB8_ALPHA8, GL_DEPTH_COMPONENT32F};
+    if (!target_bind(&renderer->picture, format, error)) {
+        return false;
+    }
+    glBindTexture(GL_TEXTURE_2D, renderer->shadow.color);
+    return draw_pass(renderer, scene, PASS_COLOR, error) &&
+           (!format.samples || resolve_samples(renderer, scene->size, error)) &&
+           read_back(&frame->samples, frame->area, frame->scale, arena, error);
+}
+
+static bool draw_ids(Frame *frame, Renderer *renderer, const Scene *scene, Arena *arena,
+                     Error *error) {
+    TargetFormat format = {scene->size.width, scene->size.height, 0, GL_RGBA8,
+                           GL_DEPTH_COMPONENT32F};
+    return target_bind(&renderer->ids, format, error) &&
+           draw_pass(renderer, scene, PASS_IDS, error) &&
+           read_back(&frame->ids, frame->area, 1, arena, error);
+}
+
+bool renderer_draw(Frame *out, Renderer *renderer, const Scene *scene, bool with_ids, Arena *arena,
+                   Error *error) {
+    *out = (Frame){
+        .area = {scene->left, scene->top, scene->right - scene->left, scene->bottom - scene->top},
+        .scale = scene->antialiasing == AA_SUPERSAMPLE ? 2 : 1,
+    };
+    if (!context_use(&renderer->context, error) || !prepare_shadow(renderer, scene, error) ||
+        !draw_color(out, renderer, scene, arena, error) ||
+        (with_ids && !draw_ids(out, renderer, scene, arena, error))) {
+        return false;
+    }
+    GLenum fault = glGetError();
+    return fault == GL_NO_ERROR ||
+           FAIL(error, ERROR_DRIVER, "the driver failed while drawing (GL error 0x%x)", fault);
+}

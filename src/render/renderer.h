@@ -1,0 +1,17 @@
+/* Draws scenes. All calls come from one thread. What it keeps between pictures (programs, targets
+ * and the last shadow map) never shows in them. */
+#pragma once
+
+#include "render/context.h"
+#include "render/frame.h"
+#include "scene/scene.h"
+
+typedef struct Renderer Renderer;
+
+/* NULL and an error on failure. */
+Renderer *renderer_open(Device device, Error *error);
+void renderer_close(Renderer *renderer);
+const Context *renderer_context(const Renderer *renderer);
+
+bool renderer_draw(Frame *out, Renderer *renderer, const Scene *scene, bool with_ids, Arena *arena,
+                   Error *error);

@@ -1,0 +1,200 @@
+#include "report/text.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Users' text stays text: no escape sequence in a title or a file's name reaches the terminal. */
+PRINTF_LIKE(2) static void say(FILE *out, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    for (int i = 0; i < length; i++) {
+        bool control = ((unsigned char)text[i] < ' ' && text[i] != '\n') || text[i] == 0x7F;
+        fputc(control ? '?' : text[i], out);
+    }
+    if (length >= 0) {
+        free(text);
+    }
+}
+
+static int count_in(const cJSON *object, const char *name) {
+    return cJSON_GetArraySize(json_get(object, name));
+}
+
+static bool passed(const cJSON *object) {
+    return strcmp(json_text(object, "verdict"), "pass") == 0;
+}
+
+void text_print_error(FILE *out, const char *lead, const cJSON *error) {
+    static const char *const places[] = {"line", "column"};
+    say(out, "%s%s", lead, json_text(error, "file"));
+    for (int i = 0; i < COUNT_OF(places); i++) {
+        if (json_get(error, places[i])) {
+            say(out, ":%.0f", json_number(error, places[i]));
+        }
+    }
+    const char *path = json_text(error, "path");
+    say(out, "%s%s%s%s\n", json_get(error, "file") ? ": " : "", path, path[0] ? ": " : "",
+        json_text(error, "message"));
+}
+
+void text_print_picture(FILE *out, const cJSON *result) {
+    say(out, "Wrote %s (%s): ", json_text(result, "output"), json_text(result, "size"));
+    if (json_get(result, "tiles")) {
+        int tiles = count_in(result, "tiles");
+        say(out, "%s sheet, %d tile%s\n", json_text(result, "layout"), tiles, text_plural(tiles));
+    } else {
+        say(out, "%s, seed %.0f, %s, %s, %.0f triangles\n", json_text(result, "profile"),
+            json_number(result, "seed"), json_text(result, "view"), json_text(result, "lod"),
+            json_number(json_get(result, "stats"), "triangles"));
+    }
+}
+
+void text_print_batch(FILE *out, const cJSON *result) {
+    const cJSON *line;
+    cJSON_ArrayForEach (line, json_get(result, "results")) {
+        char lead[32];
+        snprintf(lead, sizeof lead, "line %.0f: ", json_number(line, "line"));
+        if (json_get(line, "error")) {
+            text_print_error(stderr, lead, json_get(line, "error"));
+        } else if (json_get(line, "verdict")) {
+            say(out, "%s%s: %s\n", lead, json_text(line, "kind"), json_text(line, "verdict"));
+        } else {
+            say(out, "%s%s\n", lead, json_text(line, json_get(line, "output") ? "output" : "kind"));
+        }
+    }
+    int count = count_in(result, "results");
+    say(out, "%d request%s, %.0f failed, in %.2f s\n", count, text_plural(count),
+        json_number(result, "failed"), json_number(result, "elapsed_ms") / 1000);
+}
+
+/* Tiles that fail in the same words, as all do with no golden, share a line. */
+static void print_failed_tiles(FILE *out, const cJSON *tiles) {
+    bool open_line = false;
+    const cJSON *tile;
+    cJSON_ArrayForEach (tile, tiles) {
+        if (passed(tile)) {
+            continue;
+        }
+        say(out, "%s%s", open_line ? ", " : "      ", json_text(tile, "name"));
+        open_line = strcmp(json_text(tile, "message"), json_text(tile->next, "message")) == 0;
+        if (!open_line && json_get(tile, "threshold")) {
+            say(out, " (%.3f, over %g)", json_number(tile, "flip_worst_window"),
+                json_number(tile, "threshold"));
+        }
+        if (!open_line) {
+            say(out, ": %s\n", json_text(tile, "message"));
+        }
+    }
+}
+
+void text_print_check(FILE *out, const cJSON *result) {
+    int failed = 0;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "cases")) {
+        int tiles = count_in(entry, "tiles");
+        failed += !passed(entry);
+        say(out, "%s  %s", passed(entry) ? "PASS" : "FAIL", json_text(entry, "name"));
+        if (json_get(entry, "error")) {
+            text_print_error(out, "\n      ", json_get(entry, "error"));
+        } else {
+            say(out, ": %d tile%s, %s\n", tiles, text_plural(tiles), json_text(entry, "sheet"));
+            print_failed_tiles(out, json_get(entry, "tiles"));
+        }
+    }
+    cJSON_ArrayForEach (entry, json_get(result, "problems")) {
+        say(out, "FAIL  %s\n", json_text(entry, "message"));
+    }
+    int cases = count_in(result, "cases");
+    say(out, "\n%s: %d of %d case%s passed.\n", passed(result) ? "Accepted" : "Not accepted",
+        cases - failed, cases, text_plural(cases));
+    if (json_get(result, "approve_command")) {
+        say(out, "Look at the sheets and heat maps. If the change is meant:\n  %s\n",
+            json_text(result, "approve_command"));
+    }
+}
+
+void text_print_approve(FILE *out, const cJSON *result) {
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "approved")) {
+        int tiles = count_in(entry, "tiles");
+        say(out, "Approved %d tile%s into %s\n", tiles, text_plural(tiles),
+            json_text(entry, "folder"));
+    }
+}
+
+void text_print_diff(FILE *out, const cJSON *result) {
+    if (json_get(result, "message")) {
+        say(out, "FAIL  %s\n", json_text(result, "message"));
+        return;
+    }
+    say(out, "%s  worst window %.4f (limit %g), mean %.6f", passed(result) ? "PASS" : "FAIL",
+        json_number(result, "flip_worst_window"), json_number(result, "threshold"),
+        json_number(result, "flip_mean"));
+    const cJSON *place = json_get(result, "worst_window_at");
+    if (place && !passed(result)) {
+        say(out, ", at x %d, y %d", place->child->valueint, place->child->next->valueint);
+    }
+    say(out, "%s%s\n", json_get(result, "output") ? "; heat map in " : "",
+        json_text(result, "output"));
+}
+
+void text_print_list(FILE *out, const cJSON *result) {
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "profiles")) {
+        say(out, "%-20s %-28s ", json_text(entry, "name"), json_text(entry, "title"));
+        if (json_get(entry, "error")) {
+            text_print_error(out, "broken: ", json_get(entry, "error"));
+        } else {
+            say(out, "%s\n", json_text(entry, "source"));
+        }
+    }
+}
+
+void text_print_validate(FILE *out, const cJSON *result) {
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "profiles")) {
+        int seeds = (int)json_number(entry, "seeds");
+        say(out,
+            "%s is valid: at most %.0f shapes, %.0f triangles and %.0f draw calls, over %d "
+            "seed%s\n",
+            json_text(entry, "name"), json_number(entry, "shapes"), json_number(entry, "triangles"),
+            json_number(entry, "draw_calls"), seeds, text_plural(seeds));
+    }
+}
+
+void text_print_text(FILE *out, const cJSON *result) {
+    say(out, "%s", json_text(result, "text"));
+}
+
+void text_print_schema(FILE *out, const cJSON *result) {
+    Arena arena = arena_make(ARENA_JOB_LIMIT);
+    Error error;
+    const char *text =
+        json_get(result, "text") ? json_text(result, "text") : json_pretty(result, &arena, &error);
+    fputs(text ? text : error.message, out);
+    arena_free(&arena);
+}
+
+void text_print_doctor(FILE *out, const cJSON *result) {
+    say(out, "Bestiary %s, look %.0f, %.0f threads\n", json_text(result, "version"),
+        json_number(result, "look_version"), json_number(result, "threads"));
+    const cJSON *driver;
+    cJSON_ArrayForEach (driver, json_get(result, "drivers")) {
+        if (json_get(driver, "problem")) {
+            say(out, "%-9s unusable: %s\n", json_text(driver, "device"),
+                json_text(driver, "problem"));
+        } else {
+            say(out, "%-9s %s, %s\n", json_text(driver, "device"), json_text(driver, "renderer"),
+                json_text(driver, "gl_version"));
+        }
+    }
+    if (json_get(result, "renderer")) {
+        say(out, "Pictures will be drawn by %s.\n", json_text(result, "renderer"));
+    }
+}

@@ -1,0 +1,20 @@
+/* Results for a terminal. Each is made from the result's JSON alone, so the two cannot disagree. */
+#pragma once
+
+#include "base/json.h"
+
+#include <stdio.h>
+
+/* "FILE:LINE:COLUMN: PATH: MESSAGE", after `lead`. */
+void text_print_error(FILE *out, const char *lead, const cJSON *error);
+
+void text_print_picture(FILE *out, const cJSON *result);
+void text_print_batch(FILE *out, const cJSON *result);
+void text_print_check(FILE *out, const cJSON *result);
+void text_print_approve(FILE *out, const cJSON *result);
+void text_print_diff(FILE *out, const cJSON *result);
+void text_print_list(FILE *out, const cJSON *result);
+void text_print_validate(FILE *out, const cJSON *result);
+void text_print_text(FILE *out, const cJSON *result);
+void text_print_schema(FILE *out, const cJSON *result);
+void text_print_doctor(FILE *out, const cJSON *result);

@@ -1,0 +1,60 @@
+#include "scene/compose.h"
+
+bool figure_make(Figure *out, const Subject *subject, const Body *body, const Pose *pose,
+                 Arena *arena, Error *error) {
+    const Skin *skin = &body->skin;
+    *out = (Figure){subject, body, pose, ARENA_NEW(arena, PosedVertex, skin->vertex_count, error)};
+    for (int i = 0; out->vertices && i < skin->vertex_count; i++) {
+        PosedVertex *posed = &out->vertices[i];
+        pose_vertex(pose, &skin->vertices[i], &posed->position, &posed->normal);
+        posed->outline = skin->vertices[i].outline;
+        posed->openness = skin->vertices[i].openness;
+    }
+    return out->vertices != NULL;
+}
+
+static Vec4 lamp(Color color, float energy, float w) {
+    return vec4_from(vec3_scale(color_linear(color), energy), w);
+}
+
+static Globals globals_for(const LightSpec *light, const Viewpoint *viewpoint) {
+    const Camera *camera = &viewpoint->camera;
+    return (Globals){
+        .to_clip = camera_matrix(camera, viewpoint->size),
+        .eye = vec4_from(camera->position,
+                         2 * lens_slope(camera->lens) / (float)viewpoint->size.height),
+        .key_direction =
+            vec4_from(direction_from(light->key_angle.x, light->key_angle.y), light->band_softness),
+        .key = lamp(light->key_color, light->key_energy, 0),
+        .fill = lamp(light->fill_color, light->fill_energy, 0),
+        .ambient = lamp(light->ambient_color, light->ambient_energy, light->shade_richness),
+    };
+}
+
+static int pixel_within(float place, int size) {
+    return (int)clamp(place, 0, (float)size);
+}
+
+bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint, Arena *arena,
+                   Error *error) {
+    static bool (*const steps[])(Composer *) = {draw_ground, draw_skin, draw_faces};
+    *out = (Scene){.size = viewpoint->size,
+                   .antialiasing = viewpoint->antialiasing,
+                   .background = viewpoint->background,
+                   .globals = globals_for(&figure->subject->staging.light, viewpoint)};
+    Composer composer = {out, figure, coverage_begin(&viewpoint->camera, out->size),
+                         0,   arena,  error};
+    for (int i = 0; i < COUNT_OF(steps); i++) {
+        if (!steps[i](&composer)) {
+            return false;
+        }
+    }
+    float margin = composer.margin + 2;
+    out->left = pixel_within(composer.coverage.low.x - margin, out->size.width);
+    out->top = pixel_within(composer.coverage.low.y - margin, out->size.height);
+    out->right =
+        max_int(out->left, pixel_within(composer.coverage.high.x + margin, out->size.width));
+    out->bottom =
+        max_int(out->top, pixel_within(composer.coverage.high.y + margin, out->size.height));
+    return true;
+}

@@ -1,0 +1,49 @@
+/* From a posed subject and a camera to a scene. */
+#pragma once
+
+#include "scene/scene.h"
+#include "scene/subject.h"
+
+/* The first stream of the skin, ink and shadow shaders. */
+typedef struct {
+    Vec3 position;
+    float outline;
+    Vec3 normal;
+    float openness;
+} PosedVertex;
+
+/* A body in a pose, which any number of cameras can share. */
+typedef struct {
+    const Subject *subject;
+    const Body *body;
+    const Pose *pose;
+    PosedVertex *vertices;
+} Figure;
+
+bool figure_make(Figure *out, const Subject *subject, const Body *body, const Pose *pose,
+                 Arena *arena, Error *error);
+
+typedef struct {
+    Camera camera;
+    PixelSize size;
+    Antialiasing antialiasing;
+    Color background;
+} Viewpoint;
+
+/* The scene points into the figure and its subject. */
+bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint, Arena *arena,
+                   Error *error);
+
+/* What each step of scene_compose works with. A step adds draws, and what they cover. */
+typedef struct {
+    Scene *scene;
+    const Figure *figure;
+    Coverage coverage;
+    float margin; /* pixels drawn beyond the coverage */
+    Arena *arena;
+    Error *error;
+} Composer;
+
+bool draw_ground(Composer *composer);
+bool draw_skin(Composer *composer);
+bool draw_faces(Composer *composer);

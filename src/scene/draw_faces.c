@@ -1,0 +1,51 @@
+#include "scene/compose.h"
+
+/* The attributes of face.vert. */
+typedef struct {
+    Vec3 position;
+    float id;
+    Vec2 coordinates;
+    float height; /* over width */
+    float side;   /* -1 where the coordinates are mirrored */
+    Vec3 color;
+    float kind;
+    Vec3 second_color;
+    float blink;
+    Vec4 settings;
+} DrawnVertex;
+
+bool draw_faces(Composer *composer) {
+    const Figure *figure = composer->figure;
+    const Faces *faces = &figure->body->faces;
+    if (faces->vertex_count == 0) {
+        return true;
+    }
+    DrawnVertex *drawn =
+        ARENA_NEW(composer->arena, DrawnVertex, faces->vertex_count, composer->error);
+    if (!drawn) {
+        return false;
+    }
+    for (int i = 0; i < faces->vertex_count; i++) {
+        const FaceVertex *vertex = &faces->vertices[i];
+        const Feature *feature = &faces->features[vertex->feature];
+        drawn[i] = (DrawnVertex){
+            .position = figure->vertices[vertex->skin_vertex].position,
+            .id = (float)subject_feature_id(figure->subject, vertex->feature),
+            .coordinates = vertex->coordinates,
+            .height = feature->size.y / feature->size.x,
+            .side = affine_is_mirrored(&feature->frame) ? -1 : 1,
+            .color = feature->color,
+            .kind = (float)feature->kind,
+            .second_color = feature->second_color,
+            .blink = figure->pose->parts[feature->face].blink,
+            .settings = vec4_from(feature->settings, 0),
+        };
+    }
+    scene_add(composer->scene, (Draw){.shader = "face",
+                                      .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+                                      .mode = SURFACE_DECAL,
+                                      .streams = {{drawn, sizeof(DrawnVertex) / sizeof(Vec4)}},
+                                      .vertex_count = faces->vertex_count,
+                                      .triangle_count = faces->vertex_count / 3});
+    return true;
+}

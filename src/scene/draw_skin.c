@@ -1,0 +1,73 @@
+/* The body and its inverted hull. The body needs only the triangles that face the camera and the
+ * hull only the rest, so they are sorted here and each is drawn once. That leaves twice the
+ * triangles for the same budget, and spares the driver half its work. */
+#include "scene/compose.h"
+
+/* Fills `sorted` with the triangles that face `eye`, then the others. Returns how many face it. */
+static int sort_by_facing(uint32_t *sorted, const Figure *figure, Vec3 eye) {
+    const Skin *skin = &figure->body->skin;
+    int front = 0;
+    int back = skin->triangle_count;
+    for (int first = 0; first < 3 * skin->triangle_count; first += 3) {
+        const uint32_t *corners = &skin->indices[first];
+        Vec3 a = figure->vertices[corners[0]].position;
+        Vec3 normal = vec3_cross(vec3_sub(figure->vertices[corners[1]].position, a),
+                                 vec3_sub(figure->vertices[corners[2]].position, a));
+        int place = vec3_dot(normal, vec3_sub(eye, a)) > 0 ? front++ : --back;
+        for (int i = 0; i < 3; i++) {
+            sorted[3 * place + i] = corners[i];
+        }
+    }
+    return front;
+}
+
+static void cover(Composer *composer, float ink_width) {
+    const Figure *figure = composer->figure;
+    for (int i = 0; i < figure->body->skin.vertex_count; i++) {
+        const PosedVertex *vertex = &figure->vertices[i];
+        coverage_add(&composer->coverage,
+                     vec3_along(vertex->position, vertex->normal, 2 * ink_width * vertex->outline));
+        composer->margin = max_float(composer->margin, 2 * vertex->outline);
+    }
+}
+
+bool draw_skin(Composer *composer) {
+    const Figure *figure = composer->figure;
+    const Subject *subject = figure->subject;
+    const Skin *skin = &figure->body->skin;
+    uint32_t *sorted =
+        ARENA_NEW(composer->arena, uint32_t, 3 * skin->triangle_count, composer->error);
+    if (!sorted) {
+        return false;
+    }
+    int facing = sort_by_facing(sorted, figure, vec3_of(composer->scene->globals.eye));
+    const InkSpec *ink = &subject->staging.ink;
+    float ink_width = given_or(ink->width * subject->profile->spec.scale, 0.006F * subject->size);
+    cover(composer, ink_width);
+
+    Stream posed = {figure->vertices, 2};
+    Stream tints = {figure->body->tints, 1};
+    scene_add(composer->scene, (Draw){.shader = "caster",
+                                      .passes = {[PASS_SHADOW] = true},
+                                      .streams = {posed},
+                                      .vertex_count = skin->vertex_count,
+                                      .indices = skin->indices,
+                                      .triangle_count = skin->triangle_count});
+    scene_add(composer->scene,
+              (Draw){.shader = "skin",
+                     .variant = skin->paint_layers,
+                     .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+                     .streams = {posed, tints, {skin->paint, 3 * skin->paint_layers}},
+                     .vertex_count = skin->vertex_count,
+                     .indices = sorted,
+                     .triangle_count = facing});
+    scene_add(composer->scene,
+              (Draw){.shader = "ink",
+                     .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+                     .streams = {posed, tints},
+                     .vertex_count = skin->vertex_count,
+                     .indices = sorted + (ptrdiff_t)3 * facing,
+                     .triangle_count = skin->triangle_count - facing,
+                     .settings = {vec4_from(color_linear(ink->color), ink_width)}});
+    return true;
+}

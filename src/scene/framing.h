@@ -1,0 +1,21 @@
+/* Automatic framing. A camera is fitted to everywhere that a creature goes in a state, in every
+ * variant, measured on its shapes and not its mesh. So it stays put across time, variants and
+ * detail levels. */
+#pragma once
+
+#include "scene/camera.h"
+#include "scene/subject.h"
+
+typedef struct {
+    Vec3 *points;
+    int count;
+} Envelope;
+
+bool envelope_measure(Envelope *out, const Subject *subject, int state, Arena *arena, Error *error);
+
+/* With `orbit`, the camera is as far away, and aims at the same point, for every azimuth. */
+Camera framing_fit(const Envelope *envelope, const Subject *subject, const CameraSpec *spec,
+                   PixelSize size, bool orbit);
+
+/* By the height of the rest pose on screen. */
+Lod framing_choose_lod(const Subject *subject, const Camera *camera, PixelSize size);

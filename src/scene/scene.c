@@ -1,0 +1,53 @@
+#include "scene/scene.h"
+
+#include "base/embedded.h"
+
+#include <assert.h>
+#include <stdio.h>
+
+void scene_add(Scene *scene, Draw draw) {
+    assert(scene->draw_count < SCENE_MAX_DRAWS);
+    scene->draws[scene->draw_count++] = draw;
+}
+
+static Hash hash_source(Hash hash, const char *name, const char *suffix) {
+    char full[NAME_MAX_BYTES];
+    snprintf(full, sizeof full, "%s%s", name, suffix);
+    const EmbeddedFile *file = embedded_find("shaders", full);
+    return hash_bytes(hash, file->bytes, embedded_size(file));
+}
+
+static Hash hash_shader(Hash hash, const char *name) {
+    return hash_source(hash_source(hash, name, ".vert"), name, ".frag");
+}
+
+static Hash hash_draw(Hash hash, const Draw *draw) {
+    int numbers[] = {draw->variant, (int)draw->mode, draw->triangle_count};
+    hash = HASH_VALUE(hash_shader(hash, draw->shader), numbers);
+    hash = HASH_VALUE(HASH_VALUE(hash, draw->passes), draw->settings);
+    for (const Stream *stream = draw->streams; stream < draw->streams + DRAW_MAX_STREAMS;
+         stream++) {
+        hash =
+            HASH_ARRAY(hash, (const Vec4 *)stream->data, stream->attributes * draw->vertex_count);
+    }
+    return HASH_ARRAY(hash, draw->indices, draw->indices ? 3 * draw->triangle_count : 0);
+}
+
+Hash scene_shadow_hash(const Scene *scene) {
+    Hash hash = HASH_VALUE(0, scene->shadow);
+    for (int i = 0; i < scene->draw_count; i++) {
+        hash = scene->draws[i].passes[PASS_SHADOW] ? hash_draw(hash, &scene->draws[i]) : hash;
+    }
+    return hash;
+}
+
+Hash scene_hash(const Scene *scene) {
+    int numbers[] = {scene->size.width, scene->size.height, (int)scene->antialiasing};
+    Hash hash = hash_shader(hash_source(0, SCENE_COMMON_SHADER, ""), SCENE_BLUR_SHADER);
+    hash = HASH_VALUE(HASH_VALUE(hash, numbers), scene->background);
+    hash = HASH_VALUE(HASH_VALUE(hash, scene->globals), scene->shadow);
+    for (int i = 0; i < scene->draw_count; i++) {
+        hash = hash_draw(hash, &scene->draws[i]);
+    }
+    return hash;
+}

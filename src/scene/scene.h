@@ -1,0 +1,85 @@
+/* Everything that the driver is given for one picture, as plain data. The renderer knows nothing
+ * of creatures: a new coat or world is a shader, and a function that adds draws. */
+#pragma once
+
+#include "scene/camera.h"
+
+typedef enum {
+    AA_SUPERSAMPLE,
+    AA_MULTISAMPLE,
+    AA_NONE
+} Antialiasing;
+
+/* In the order of common.glsl. */
+typedef enum {
+    PASS_COLOR,
+    PASS_IDS,
+    PASS_SHADOW,
+    PASS_COUNT
+} Pass;
+
+typedef enum {
+    SURFACE_SOLID, /* tests and writes depth */
+    SURFACE_DECAL, /* blended onto a solid drawn before it */
+    SURFACE_UNDER, /* fills what no solid covers; it is drawn first, with no depth */
+} SurfaceMode;
+
+enum {
+    DRAW_MAX_STREAMS = 3,
+    DRAW_SETTINGS = 4,
+    SCENE_MAX_DRAWS = 32
+};
+
+/* Vertex attributes. Each is a vec4, at the locations that follow those of the stream before. */
+typedef struct {
+    const void *data;
+    int attributes;
+} Stream;
+
+typedef struct {
+    const char *shader; /* shaders/NAME.vert and .frag */
+    int variant;        /* VARIANT in them */
+    bool passes[PASS_COUNT];
+    SurfaceMode mode;
+    Stream streams[DRAW_MAX_STREAMS];
+    int vertex_count;
+    const uint32_t *indices; /* NULL takes the vertices three at a time */
+    int triangle_count;
+    Vec4 settings[DRAW_SETTINGS];
+} Draw;
+
+/* The uniform block of common.glsl. */
+typedef struct {
+    Matrix to_clip;
+    Vec4 eye;           /* w: the size of a pixel at a distance of 1 */
+    Vec4 key_direction; /* w: band softness */
+    Vec4 key, fill;
+    Vec4 ambient; /* w: shade richness */
+} Globals;
+
+/* The shadow pass sees the creature from below along the light, and keeps the lowest surface over
+ * each point of the ground. Two blurs turn that into a wide shadow and a tight contact. */
+typedef struct {
+    Matrix to_clip;
+    Vec4 blur; /* the settings of shadow_blur.frag */
+} ShadowMap;
+
+typedef struct {
+    PixelSize size;
+    Antialiasing antialiasing;
+    Color background;             /* laid under the frame afterward */
+    int left, top, right, bottom; /* nothing is drawn outside these pixels */
+    Globals globals;
+    ShadowMap shadow;
+    Draw draws[SCENE_MAX_DRAWS];
+    int draw_count;
+} Scene;
+
+#define SCENE_COMMON_SHADER "common.glsl"
+#define SCENE_BLUR_SHADER "shadow_blur"
+
+void scene_add(Scene *scene, Draw draw);
+/* Covers all of the scene, and the source of its shaders. */
+Hash scene_hash(const Scene *scene);
+/* Equal for scenes that can share a shadow map: the views of one pose. */
+Hash scene_shadow_hash(const Scene *scene);

@@ -1,0 +1,154 @@
+#include "scene/staging.h"
+
+#define LONG_LENS 18
+
+static const Field ink_fields[] = {
+    FIELD(InkSpec, color, FIELD_COLOR, .initial_text = "ink", .help = "Its colour."),
+    FIELD(InkSpec, width, FIELD_FLOAT, LENGTH_OR_ZERO, .need = FIELD_OPTIONAL,
+          .help = "By default 0.6% of the creature's size. It is drawn at least a pixel wide."),
+};
+
+const FieldTable ink_table = {"ink", "The outline: a hull around each skin.",
+                              FIELDS(InkSpec, ink_fields)};
+
+static const Field light_fields[] = {
+    FIELD(LightSpec, key_angle, FIELD_VEC2, ANGLE, .initial = {-22, 52},
+          .help = "The azimuth and elevation that the key shines from."),
+    FIELD(LightSpec, key_color, FIELD_COLOR, .initial_text = "#fffae8",
+          .help = "Warm, by default."),
+    FIELD(LightSpec, key_energy, FIELD_FLOAT, RANGE(0, 4), .initial = {0.42},
+          .help = "Its strength."),
+    FIELD(LightSpec, fill_color, FIELD_COLOR, .initial_text = "#f0f4ff",
+          .help = "The fill shines from the viewer, so that the face is never in shadow."),
+    FIELD(LightSpec, fill_energy, FIELD_FLOAT, RANGE(0, 4), .initial = {0.16},
+          .help = "Its strength."),
+    FIELD(LightSpec, ambient_color, FIELD_COLOR, .initial_text = "#ffeef2",
+          .help = "The light that reaches the shade."),
+    FIELD(LightSpec, ambient_energy, FIELD_FLOAT, RANGE(0, 4), .initial = {0.56},
+          .help = "Its strength."),
+    FIELD(LightSpec, band_softness, FIELD_FLOAT, RANGE(0.001, 1), .initial = {0.05},
+          .help = "The width of the step between toon bands. At 1 there are no bands."),
+    FIELD(LightSpec, shade_richness, FIELD_FLOAT, RANGE(0, 1), .initial = {0.3},
+          .help = "How much deeper a hue grows in the shade."),
+};
+
+const FieldTable light_table = {"light", "A key, a fill and an ambient light.",
+                                FIELDS(LightSpec, light_fields)};
+
+static const Field world_fields[] = {
+    FIELD(WorldSpec, paper, FIELD_COLOR, .initial_text = "paper",
+          .help = "The ground and the background, unless the request names another."),
+    FIELD(WorldSpec, shadow_color, FIELD_COLOR, .initial_text = "#6b4a3e",
+          .help = "On the ground."),
+    FIELD(WorldSpec, shadow_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.32},
+          .help = "The opacity of the cast shadow."),
+    FIELD(WorldSpec, shadow_softness, FIELD_FLOAT, RANGE(1, 12), .initial = {4},
+          .help = "Its blur, in hundredths of the creature's size."),
+    FIELD(WorldSpec, contact_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.6},
+          .help = "The darkening where the creature touches the ground."),
+};
+
+const FieldTable world_table = {"world", "A sheet of paper that takes the creature's shadow.",
+                                FIELDS(WorldSpec, world_fields)};
+
+static const Field camera_fields[] = {
+    FIELD(CameraSpec, azimuth, FIELD_FLOAT, ANGLE, .help = "0 is in front; 90 is on its left."),
+    FIELD(CameraSpec, elevation, FIELD_FLOAT, .unit = "degrees", RANGE(-90, 90), .initial = {15},
+          .help = "Above the level."),
+    FIELD(CameraSpec, zoom, FIELD_FLOAT, RANGE(0.02, 50), .initial = {1},
+          .help = "At 1 the creature fills the tile."),
+    FIELD(CameraSpec, target, FIELD_VEC3, OFFSET, .need = FIELD_OPTIONAL,
+          .help = "What it looks at. By default `frame_target`, or else fitted."),
+    FIELD(CameraSpec, distance, FIELD_FLOAT, LENGTH, .need = FIELD_OPTIONAL,
+          .help = "From the target, before `zoom`. By default `frame_distance`, or else fitted."),
+    FIELD(CameraSpec, lens, FIELD_FLOAT, .unit = "degrees", RANGE(2, 100), .initial = {LONG_LENS},
+          .help = "The angle from the bottom of the picture to the top."),
+};
+
+const FieldTable camera_table = {"camera", "A view. One named as a standard view replaces it.",
+                                 FIELDS(CameraSpec, camera_fields)};
+
+static const struct {
+    const char *name;
+    float azimuth, elevation, zoom;
+} standard_views[] = {
+    {"front", 0, 12, 1},       {"side", 90, 10, 1},  {"three-quarter", 38, 17, 1},
+    {"distant", 38, 17, 0.3F}, {"back", 180, 15, 1}, {"top", 0, 90, 1},
+};
+
+static bool read_cameras(Staging *staging, const Profile *profile, Arena *arena, Error *error) {
+    int count = cJSON_GetArraySize(profile->spec.cameras) + COUNT_OF(standard_views);
+    staging->cameras = ARENA_NEW(arena, NamedCamera, count, error);
+    if (!staging->cameras) {
+        return false;
+    }
+    const cJSON *json;
+    cJSON_ArrayForEach (json, profile->spec.cameras) {
+        NamedCamera *camera = &staging->cameras[staging->camera_count++];
+        Scope scope = profile_scope(profile, "cameras", json->string);
+        camera->name = json->string;
+        if (!name_check(camera->name, error) ||
+            !expression_read(&camera->spec, &camera_table, json, &scope, arena, error)) {
+            return FAIL_WITHIN(error, "cameras.%s", camera->name);
+        }
+    }
+    for (int i = 0; i < COUNT_OF(standard_views); i++) {
+        staging->cameras[staging->camera_count++] =
+            (NamedCamera){standard_views[i].name,
+                          {standard_views[i].azimuth, standard_views[i].elevation,
+                           standard_views[i].zoom, vec3(NAN, NAN, NAN), NAN, LONG_LENS}};
+    }
+    for (NamedCamera *camera = staging->cameras; camera < staging->cameras + count; camera++) {
+        CameraSpec *spec = &camera->spec;
+        spec->target = given(spec->target.x) ? spec->target : profile->spec.frame_target;
+        spec->target = vec3_scale(spec->target, profile->spec.scale);
+        spec->distance =
+            given_or(spec->distance, profile->spec.frame_distance) * profile->spec.scale;
+    }
+    return true;
+}
+
+bool staging_read(Staging *out, const Profile *profile, Arena *arena, Error *error) {
+    *out = (Staging){0};
+    return profile_read(&out->ink, &ink_table, profile, "ink", arena, error) &&
+           profile_read(&out->light, &light_table, profile, "light", arena, error) &&
+           profile_read(&out->world, &world_table, profile, "world", arena, error) &&
+           read_cameras(out, profile, arena, error);
+}
+
+const CameraSpec *staging_find_camera(const Staging *staging, const char *view, Error *error) {
+    for (int i = 0; i < staging->camera_count; i++) {
+        if (name_equal(staging->cameras[i].name, view)) {
+            return &staging->cameras[i].spec;
+        }
+    }
+    Suggestion suggestion = suggestion_for(view);
+    for (int i = 0; i < staging->camera_count; i++) {
+        suggestion_offer(&suggestion, staging->cameras[i].name);
+    }
+    suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "view", error);
+    return NULL;
+}
+
+/* Processors disagree on the bits of a NaN, so what is not given is hashed as a number. */
+Hash camera_spec_hash(const CameraSpec *spec) {
+    float numbers[] = {spec->azimuth,  spec->elevation, spec->zoom,     spec->target.x,
+                       spec->target.y, spec->target.z,  spec->distance, spec->lens};
+    for (int i = 0; i < COUNT_OF(numbers); i++) {
+        numbers[i] = given_or(numbers[i], INFINITY);
+    }
+    return HASH_VALUE(0, numbers);
+}
+
+/* Shadows fall at a fraction of their true length, as an illustrator draws them: they lean away
+ * from the key, but stay under the creature and inside its frame. */
+Vec3 staging_shadow_of(const Staging *staging, Vec3 point) {
+    const float shortening = 0.25F;
+    Vec3 key = direction_from(staging->light.key_angle.x, staging->light.key_angle.y);
+    float lean = shortening * point.y / max_float(key.y, 0.3F);
+    return vec3(point.x - key.x * lean, 0, point.z - key.z * lean);
+}
+
+float staging_shadow_reach(const Staging *staging, float size) {
+    return 0.02F * staging->world.shadow_softness * size;
+}

@@ -1,0 +1,53 @@
+/* How a creature is shown: the ink, lights, world and cameras of its profile. */
+#pragma once
+
+#include "profile/profile.h"
+
+typedef struct {
+    Color color;
+    float width;
+} InkSpec;
+
+typedef struct {
+    Vec2 key_angle;
+    Color key_color, fill_color, ambient_color;
+    float key_energy, fill_energy, ambient_energy;
+    float band_softness, shade_richness;
+} LightSpec;
+
+typedef struct {
+    Color paper, shadow_color;
+    float shadow_strength, shadow_softness, contact_strength;
+} WorldSpec;
+
+typedef struct {
+    float azimuth, elevation, zoom;
+    Vec3 target;
+    float distance, lens;
+} CameraSpec;
+
+extern const FieldTable ink_table, light_table, world_table, camera_table;
+
+typedef struct {
+    const char *name;
+    CameraSpec spec;
+} NamedCamera;
+
+typedef struct {
+    InkSpec ink;
+    LightSpec light;
+    WorldSpec world;
+    NamedCamera *cameras; /* the profile's own, then the standard views */
+    int camera_count;
+} Staging;
+
+bool staging_read(Staging *out, const Profile *profile, Arena *arena, Error *error);
+/* NULL and an error when there is none. */
+const CameraSpec *staging_find_camera(const Staging *staging, const char *view, Error *error);
+
+Hash camera_spec_hash(const CameraSpec *spec);
+
+/* Where the shadow of a point falls on the ground. */
+Vec3 staging_shadow_of(const Staging *staging, Vec3 point);
+/* How far past that the shadow's blur reaches, for a creature of this size. */
+float staging_shadow_reach(const Staging *staging, float size);

@@ -1,0 +1,46 @@
+/* One individual, ready to be posed and drawn any number of times. Errors from here are placed in
+ * the profile's files. */
+#pragma once
+
+#include "creature/face.h"
+#include "scene/budget.h"
+#include "scene/staging.h"
+#include "sim/pose.h"
+
+/* The geometry at one detail level. */
+typedef struct {
+    Skin skin;
+    Faces faces;
+    Vec4 *tints; /* at each vertex: linear colour and part id */
+    Counts counts;
+    Hash hash;
+} Body;
+
+typedef struct {
+    const Profile *profile;
+    Creature creature;
+    Rig rig;
+    Faces faces; /* placed, but on no skin */
+    Staging staging;
+    Counts limits;
+    float size;              /* its longest extent, in metres */
+    Body *bodies[LOD_COUNT]; /* built when first asked for */
+    Arena *arena;
+} Subject;
+
+/* Reads and checks the whole profile, but meshes nothing. `out` must not move afterward. */
+bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *error);
+/* NULL and an error on failure, which includes going over budget. */
+const Body *subject_body(Subject *subject, Lod lod, Error *error);
+
+/* Part ids: 0 is the background, then come the parts and then the features of faces. */
+static inline int subject_part_id(int part) {
+    return 1 + part;
+}
+
+static inline int subject_feature_id(const Subject *subject, int feature) {
+    return 1 + subject->creature.part_count + feature;
+}
+
+/* By id: "background", "body", "leg (left 0)", "eye (right)"... */
+bool subject_name_ids(NameList *out, const Subject *subject, Arena *arena, Error *error);

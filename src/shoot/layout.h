@@ -1,0 +1,32 @@
+/* Which tiles a sheet has. A new layout is a function and a row of `layouts`. */
+#pragma once
+
+#include "shoot/shoot.h"
+
+typedef struct Planner Planner;
+
+typedef struct {
+    const char *name;
+    /* Adds the tiles for one profile, seed, state and time. */
+    bool (*plan)(Planner *planner);
+} Layout;
+
+enum {
+    LAYOUT_ACCEPTANCE,
+    LAYOUT_VIEWS,
+    LAYOUT_LOD,
+    LAYOUT_VARIANTS,
+    LAYOUT_SEEDS,
+    LAYOUT_FILMSTRIP,
+    LAYOUT_TURNTABLE,
+    LAYOUT_ROSTER,
+    LAYOUT_SINGLE,
+    LAYOUT_COUNT
+};
+
+extern const Layout layouts[LAYOUT_COUNT];
+
+/* Each loads the request's profiles and adds its tiles. The request must outlive the shoot. */
+bool layout_picture(Shoot *shoot, const PictureRequest *request, const Library *library,
+                    Error *error);
+bool layout_sheet(Shoot *shoot, const SheetRequest *request, const Library *library, Error *error);

@@ -1,0 +1,119 @@
+#include "shoot/request.h"
+
+#include "render/context.h"
+#include "shoot/layout.h"
+
+enum {
+    MAX_TILE_SIDE = 4096,
+    MAX_SECONDS = 86400
+};
+
+#define OPTION(key, member, ...) FIELD_AS(key, SubjectRequest, options.member, __VA_ARGS__)
+
+static const Field subject_fields[] = {
+    FIELD(SubjectRequest, profile, FIELD_SOURCES, .need = FIELD_OPTIONAL,
+          .help = "A name, a file or, in JSON, a whole profile."),
+    FIELD(SubjectRequest, profiles, FIELD_TEXT, .need = FIELD_OPTIONAL, .unit = "DIR",
+          .help = "Where names are looked up before the built-in ones. By default ./profiles."),
+    OPTION("seed", seed, FIELD_SEED, RANGE(0, UINT32_MAX), .initial = {1},
+           .help = "Which individual."),
+    OPTION("variant", variants, FIELD_TEXTS, .need = FIELD_OPTIONAL,
+           .help = "Patches that the profile names, applied in order."),
+    OPTION("set", set, FIELD_PAIRS, .need = FIELD_OPTIONAL, .unit = "PATH=VALUE",
+           .help = "Changes a field of the profile; null removes it."),
+    OPTION("gene", gene, FIELD_PAIRS, .need = FIELD_OPTIONAL, .unit = "NAME=VALUE",
+           .help = "Pins a gene."),
+};
+
+const FieldTable subject_table = {"request", "", FIELDS(SubjectRequest, subject_fields)};
+
+/* In the orders of Lod and Antialiasing. */
+static const char *const lod_names[] = {"close", "medium", "far", "auto"};
+static const char *const aa_names[] = {"ssaa", "msaa", "none"};
+
+static const Field picture_fields[] = {
+    FIELD(PictureRequest, view, FIELD_TEXT, .initial_text = "three-quarter",
+          .help = "front, side, three-quarter, distant, back, top, or a camera of the profile."),
+    FIELD(PictureRequest, azimuth, FIELD_FLOAT, ANGLE, .need = FIELD_OPTIONAL,
+          .help = "Replaces the view's; 0 is in front."),
+    FIELD(PictureRequest, elevation, FIELD_FLOAT, .unit = "degrees", RANGE(-90, 90),
+          .need = FIELD_OPTIONAL, .help = "Replaces the view's; 0 is level."),
+    FIELD(PictureRequest, zoom, FIELD_FLOAT, RANGE(0.02, 50), .initial = {1},
+          .help = "Multiplies the view's."),
+    FIELD(PictureRequest, lod, FIELD_CHOICE, .choices = CHOICES(lod_names), .need = FIELD_OPTIONAL,
+          .help = "The detail level. By default auto, but close on a sheet's near tiles."),
+    FIELD(PictureRequest, state, FIELD_TEXT, .need = FIELD_OPTIONAL,
+          .help = "What it is doing. By default idle."),
+    FIELD(PictureRequest, time, FIELD_FLOAT, .unit = "s", RANGE(0, MAX_SECONDS),
+          .help = "The moment shown."),
+    FIELD(PictureRequest, size, FIELD_SIZE, RANGE(8, MAX_TILE_SIDE), .initial_text = "512x512",
+          .help = "Of one tile, in pixels."),
+    FIELD(PictureRequest, background, FIELD_TEXT, .need = FIELD_OPTIONAL,
+          .help = "A colour or transparent. By default the profile's paper."),
+    FIELD(PictureRequest, aa, FIELD_CHOICE, .choices = CHOICES(aa_names),
+          .help = "Anti-aliasing: 2x2 supersampling, 4x multisampling or none."),
+    FIELD(PictureRequest, device, FIELD_CHOICE, .choices = CHOICES(device_names),
+          .help = "What draws. auto takes a GPU if there is one."),
+};
+
+const FieldTable picture_table = {"request", "", FIELDS(PictureRequest, picture_fields),
+                                  &subject_table};
+
+static const Field sheet_fields[] = {
+    FIELD(SheetRequest, layout, FIELD_CHOICE, .choices = CHOICES(layouts),
+          .help = "Which tiles the sheet has."),
+    FIELD(SheetRequest, seeds, FIELD_SEEDS, .need = FIELD_OPTIONAL,
+          .help = "Repeats the layout for each. The seeds layout shows 16 from `seed` by default."),
+    FIELD(SheetRequest, states, FIELD_TEXTS, .need = FIELD_OPTIONAL,
+          .help = "Repeats the layout for each."),
+    FIELD(SheetRequest, times, FIELD_NUMBERS, .unit = "s", RANGE(0, MAX_SECONDS),
+          .need = FIELD_OPTIONAL, .help = "Repeats the layout for each."),
+    FIELD(SheetRequest, frames, FIELD_INT, RANGE(1, SHOOT_MAX_TILES), .initial = {8},
+          .help = "The tiles of a filmstrip or turntable."),
+    FIELD(SheetRequest, duration, FIELD_FLOAT, .unit = "s", RANGE(0.001, MAX_SECONDS),
+          .need = FIELD_OPTIONAL, .help = "What a filmstrip spans. By default, the state's cycle."),
+    FIELD(SheetRequest, columns, FIELD_INT, RANGE(1, 64), .need = FIELD_OPTIONAL,
+          .help = "The tiles in a row. By default 4, or more on a large sheet."),
+};
+
+const FieldTable sheet_table = {"request", "", FIELDS(SheetRequest, sheet_fields), &picture_table};
+
+static const cJSON *every_profile(const Library *library, Arena *arena, Error *error) {
+    LibraryList list;
+    cJSON *origins = json_own(cJSON_CreateArray(), arena, error);
+    if (!origins || !library_list(&list, library, arena, error)) {
+        return NULL;
+    }
+    for (int i = 0; i < list.count; i++) {
+        cJSON_AddItemToArray(origins, cJSON_CreateString(list.entries[i].origin));
+    }
+    return origins;
+}
+
+bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all_by_default,
+               Arena *arena, Error *error) {
+    if (!profile && !all_by_default) {
+        return FAIL_AT(error, "profile", ERROR_MISSING_FIELD,
+                       "name a profile; `bestiary list` shows them");
+    }
+    profile = profile ? profile : every_profile(library, arena, error);
+    if (!profile) {
+        return false;
+    }
+    bool several = cJSON_IsArray(profile);
+    int count = several ? cJSON_GetArraySize(profile) : 1;
+    *out = (Cast){ARENA_NEW(arena, Bundle, count, error), 0};
+    for (const cJSON *source = several ? profile->child : profile;
+         out->bundles && out->count < count; source = source->next) {
+        if (!bundle_load(&out->bundles[out->count++], source, library, arena, error)) {
+            return FAIL_WITHIN(error, "profile");
+        }
+    }
+    return out->bundles != NULL;
+}
+
+bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error) {
+    *out = request->background ? (Color){0} : fallback;
+    return !request->background || name_equal(request->background, "transparent") ||
+           color_parse(request->background, out, error) || FAIL_WITHIN(error, "background");
+}

@@ -1,0 +1,51 @@
+/* What to draw. The command line, a batch line, a suite's case and a PNG's note all fill these. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* Which individual. */
+typedef struct {
+    const cJSON *profile;
+    const char *profiles;
+    ProfileOptions options;
+} SubjectRequest;
+
+/* `lod` is a Lod, or this, or FIELD_ABSENT for the layout's choice. */
+enum {
+    LOD_AUTO = 3
+};
+
+typedef struct {
+    SubjectRequest subject;
+    const char *view, *state;
+    float azimuth, elevation, zoom;
+    int lod;
+    float time;
+    int device;
+    PixelSize size;
+    const char *background;
+    int aa;
+} PictureRequest;
+
+typedef struct {
+    PictureRequest picture;
+    int layout;
+    NumberList seeds, times;
+    NameList states;
+    int frames, columns;
+    float duration;
+} SheetRequest;
+
+extern const FieldTable subject_table, picture_table, sheet_table;
+
+/* Loads each profile that a request names. With `all_by_default`, naming none means every one. */
+typedef struct {
+    Bundle *bundles;
+    int count;
+} Cast;
+
+bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all_by_default,
+               Arena *arena, Error *error);
+
+/* `fallback` when the request names none. Transparent has an alpha of 0. */
+bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error);

@@ -1,0 +1,186 @@
+#include "shoot/sheet.h"
+
+#include "base/text.h"
+#include "image/font.h"
+#include "profile/genes.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    GUTTER = 8,
+    MARGIN = 16,
+    FOOTER_LINE = 30,
+    MOST_FOOTER_LINES = 6,
+    LEAST_WIDTH = 320
+};
+
+static const Color mount_color = {0xE9, 0xE0, 0xCE, 255};
+static const Color strong_text = {0x4A, 0x3B, 0x33, 255};
+static const Color faint_text = {0x7E, 0x70, 0x62, 255};
+
+static int choose_columns(const Shoot *shoot, const SheetRequest *request) {
+    int longest_run = 0;
+    for (int i = 0, run = 0; i < shoot->tile_count; i++) {
+        run = shoot->tiles[i]->starts_row ? 1 : run + 1;
+        longest_run = max_int(longest_run, run);
+    }
+    int columns = request->columns;
+    if (columns == FIELD_ABSENT) {
+        columns = longest_run > 16 ? (int)ceilf(sqrtf(1.3F * (float)longest_run)) : 4;
+    }
+    return min_int(columns, longest_run);
+}
+
+/* A row is as tall as its tallest tile. Returns the bottom right corner of the grid. */
+static PixelSize place_cells(Sheet *sheet, const Shoot *shoot, int columns) {
+    PixelSize end = {0, MARGIN};
+    for (int first = 0, after; first < shoot->tile_count; first = after) {
+        int height = 0;
+        for (after = first; after < min_int(shoot->tile_count, first + columns) &&
+                            (after == first || !shoot->tiles[after]->starts_row);
+             after++) {
+            height = max_int(height, shoot->tiles[after]->request.size.height);
+        }
+        int x = MARGIN;
+        for (int i = first; i < after; i++) {
+            int width =
+                max_int(shoot->tiles[i]->request.size.width, shoot->tiles[0]->request.size.width);
+            sheet->cells[i] = (Rect){x, end.height, width, height};
+            end.width = max_int(end.width, x + width);
+            x += width + GUTTER;
+        }
+        end.height += height + sheet->caption_height;
+    }
+    return end;
+}
+
+static int footer_lines(const Shoot *shoot) {
+    return shoot->cast.count <= MOST_FOOTER_LINES ? shoot->cast.count : 1;
+}
+
+bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error) {
+    *out = (Sheet){.cells = ARENA_NEW(&shoot->arena, Rect, shoot->tile_count, error),
+                   .caption_height = clamp_int(request->picture.size.width / 24 + 18, 26, 64)};
+    if (!out->cells || !request_background(&out->ground, &request->picture, mount_color, error)) {
+        return false;
+    }
+    out->ground = out->ground.a ? mount_color : out->ground;
+    PixelSize grid = place_cells(out, shoot, choose_columns(shoot, request));
+    int width = max_int(grid.width + MARGIN, LEAST_WIDTH);
+    out->footer =
+        (Rect){MARGIN, grid.height, width - 2 * MARGIN, 2 * FOOTER_LINE * footer_lines(shoot)};
+    if (!image_make(&shoot->picture, width, grid.height + out->footer.height + MARGIN / 2,
+                    &shoot->arena, error)) {
+        return false;
+    }
+    image_fill(&shoot->picture, out->ground);
+    for (int i = 0; i < shoot->tile_count; i++) {
+        Rect cell = out->cells[i];
+        PixelSize size = shoot->tiles[i]->request.size;
+        shoot->tiles[i]->image =
+            image_window(&shoot->picture,
+                         (Rect){cell.x + (cell.width - size.width) / 2,
+                                cell.y + (cell.height - size.height) / 2, size.width, size.height});
+    }
+    return true;
+}
+
+/* Capitals, but for the unit after a number. */
+static void shout(char *text) {
+    for (char *letter = text; *letter; letter++) {
+        bool unit = letter[0] == 's' && letter - text >= 2 && letter[-1] == ' ' &&
+                    isdigit((unsigned char)letter[-2]) && (!letter[1] || letter[1] == ' ');
+        *letter = (char)(unit ? *letter : toupper((unsigned char)*letter));
+    }
+}
+
+static void write_caption(Font *font, const Sheet *sheet, const Shoot *shoot, int index) {
+    const Tile *tile = shoot->tiles[index];
+    Rect cell = sheet->cells[index];
+    Image strip = image_window(
+        &shoot->picture, (Rect){cell.x, cell.y + cell.height, cell.width, sheet->caption_height});
+    TextStyle label_style = {0.42F * (float)strip.height, 0.03F * (float)strip.height, strong_text};
+    TextStyle note_style = {0.38F * (float)strip.height, 0, faint_text};
+    char label[512];
+    char note[64];
+    snprintf(label, sizeof label, "%s", tile->label);
+    shout(label);
+    snprintf(note, sizeof note, "%s · %d triangles", detail_levels[tile->used.lod].name,
+             tile->counts.triangles);
+    int baseline = strip.height * 5 / 8;
+    font_draw(font, &strip, 2, baseline, &label_style, label);
+    int note_x = strip.width - 2 - font_measure(font, &note_style, note, strlen(note));
+    if (note_x > 2 * GUTTER + font_measure(font, &label_style, label, strlen(label))) {
+        font_draw(font, &strip, note_x, baseline, &note_style, note);
+    }
+}
+
+/* Says only what all of the profile's tiles of that seed have in common with its first. */
+static void write_facts(FILE *out, const Shoot *shoot, const Tile *first) {
+    const Profile *profile = &first->take->profile;
+    bool one_seed = true;
+    for (int i = 0; i < shoot->take_count; i++) {
+        one_seed &= shoot->takes[i]->options.seed == profile->options.seed;
+    }
+    fprintf(out,
+            "%s  ·  %sseed %u  ·  %s at %g s  ·  %d shapes, %d joints, %d triangles, %d draw calls",
+            profile->spec.name, one_seed ? "" : "first tile: ", profile->options.seed, first->state,
+            first->request.time, first->counts.shapes, first->take->joint_count,
+            first->counts.triangles, first->counts.draw_calls);
+    for (int i = 0; i < profile->options.variants.count; i++) {
+        fprintf(out, "%s%s", i ? ", " : "  ·  variant ", profile->options.variants.names[i]);
+    }
+    for (int i = 0; i < profile->scope.genes.count; i++) {
+        const Binding *gene = &profile->scope.genes.items[i];
+        fprintf(out, "%s%s %s", i ? ", " : "  ·  ", gene->name, value_text(&gene->value).text);
+    }
+}
+
+static bool write_footer(Font *font, const Image *footer, Shoot *shoot, int line, Error *error) {
+    float size = clamp((float)footer->width / 70, 11, 17);
+    TextStyle title_style = {1.35F * size, 0, strong_text};
+    TextStyle facts_style = {size, 0, faint_text};
+    int top = 2 * FOOTER_LINE * line;
+    if (shoot->cast.count > MOST_FOOTER_LINES) {
+        const Tile *tile = shoot->tiles[0];
+        char summary[256];
+        snprintf(summary, sizeof summary, "%d profiles  ·  seed %u  ·  %s at %g s",
+                 shoot->cast.count, tile->take->options.seed, tile->state, tile->request.time);
+        font_draw(font, footer, 2, top + FOOTER_LINE, &title_style, summary);
+        return true;
+    }
+    Tile *const *first = shoot->tiles;
+    while ((*first)->take->bundle != &shoot->cast.bundles[line]) {
+        first++;
+    }
+    Text text;
+    if (!text_open(&text, error)) {
+        return false;
+    }
+    write_facts(text.stream, shoot, *first);
+    const char *facts = text_close(&text, &shoot->arena, error);
+    if (facts) {
+        font_draw(font, footer, 2, top + FOOTER_LINE - 4, &title_style,
+                  (*first)->take->profile.spec.title);
+        font_draw(font, footer, 2, top + 2 * FOOTER_LINE - 8, &facts_style, facts);
+    }
+    return facts != NULL;
+}
+
+bool sheet_label(const Sheet *sheet, Shoot *shoot, Error *error) {
+    Font *font = font_open(&shoot->arena, error);
+    if (!font) {
+        return false;
+    }
+    for (int i = 0; i < shoot->tile_count; i++) {
+        write_caption(font, sheet, shoot, i);
+    }
+    Image footer = image_window(&shoot->picture, sheet->footer);
+    for (int line = 0; line < footer_lines(shoot); line++) {
+        if (!write_footer(font, &footer, shoot, line, error)) {
+            return false;
+        }
+    }
+    return true;
+}

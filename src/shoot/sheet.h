@@ -1,0 +1,16 @@
+/* The page that tiles are mounted on: a grid with a caption under each, and a footer. */
+#pragma once
+
+#include "shoot/shoot.h"
+
+typedef struct {
+    Rect *cells; /* for each tile; its caption is below */
+    Rect footer;
+    Color ground;
+    int caption_height;
+} Sheet;
+
+/* Makes the shoot's picture, and gives each tile its place in it. */
+bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error);
+/* Writes the captions and the footer, once the tiles are drawn. */
+bool sheet_label(const Sheet *sheet, Shoot *shoot, Error *error);

@@ -1,0 +1,101 @@
+/* A shoot is the work for one picture or sheet. Its tiles are grouped into takes, one for each
+ * individual, so that a creature is built once and posed once for all the tiles that share it. */
+#pragma once
+
+#include "creature/detail.h"
+#include "render/frame.h"
+#include "scene/budget.h"
+#include "scene/scene.h"
+#include "shoot/request.h"
+
+enum {
+    SHOOT_MAX_TILES = 1024
+};
+
+typedef enum {
+    STAGE_PROFILE,
+    STAGE_GEOMETRY,
+    STAGE_STATE,
+    STAGE_SCENE,
+    STAGE_PIXELS,
+    STAGE_COUNT
+} Stage;
+
+extern const char *const stage_names[STAGE_COUNT];
+
+/* Milliseconds, summed over the threads that did the work. */
+typedef struct {
+    double build, simulate, compose, render, develop;
+} Timings;
+
+/* A camera kept from an earlier run, and the view that it was fitted for. */
+typedef struct {
+    Camera camera;
+    Lod lod;
+    Hash view;
+} KeptCamera;
+
+typedef struct Take Take;
+
+typedef struct {
+    const char *name;  /* unique in the shoot, and safe as a file name */
+    const char *label; /* for people */
+    bool starts_row, orbits;
+    Take *take;
+    PictureRequest request;
+    const KeptCamera *kept; /* or NULL */
+    Image image;            /* where its pixels go */
+
+    /* Filled in on the way. */
+    const char *state;
+    KeptCamera used;
+    Color background;
+    Counts counts;
+    Hash hashes[STAGE_COUNT];
+    Scene *scene; /* until it is drawn */
+    Frame frame;  /* until it is developed */
+    Arena frame_arena;
+    Timings timings;
+} Tile;
+
+struct Take {
+    const Bundle *bundle;
+    ProfileOptions options;
+    Tile **tiles;
+    int tile_count;
+
+    /* Filled in on the way. */
+    Profile profile;
+    NameList id_names; /* only when the shoot is `with_ids` */
+    int joint_count;
+    Arena arena;    /* what is above */
+    Arena building; /* the creature and its scenes, until the last tile is drawn */
+};
+
+typedef struct {
+    Arena arena;
+    Cast cast;
+    int device;
+    bool with_ids;
+    Take *takes[SHOOT_MAX_TILES];
+    Tile *tiles[SHOOT_MAX_TILES];
+    int take_count, tile_count;
+    Image picture;
+
+    /* Filled in on the way. */
+    char renderer[160];
+    int device_used;
+    double encode_ms;
+} Shoot;
+
+void shoot_begin(Shoot *shoot);
+void shoot_free(Shoot *shoot);
+
+/* NULL and an error on failure. The tile joins the take of the same individual, if there is one. */
+Tile *shoot_add_tile(Shoot *shoot, const Bundle *bundle, const PictureRequest *request,
+                     Error *error);
+/* Lists each take's tiles, once all are added. */
+bool shoot_group_tiles(Shoot *shoot, Error *error);
+
+/* Builds, poses and frames the individual, and composes a scene for each of its tiles. */
+bool take_prepare(Take *take, bool with_ids, Error *error);

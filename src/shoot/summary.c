@@ -1,0 +1,69 @@
+#include "shoot/summary.h"
+
+#include "base/version.h"
+#include "profile/genes.h"
+#include "render/context.h"
+
+static cJSON *camera_json(const KeptCamera *used) {
+    cJSON *camera = cJSON_CreateObject();
+    json_put(camera, "position", json_vec3(used->camera.position));
+    json_put(camera, "target", json_vec3(used->camera.target));
+    json_put(camera, "lens", json_float(used->camera.lens));
+    cJSON_AddStringToObject(camera, "view_hash", hash_text(used->view).text);
+    return camera;
+}
+
+static cJSON *stats_json(const Tile *tile) {
+    cJSON *stats = cJSON_CreateObject();
+    cJSON_AddNumberToObject(stats, "shapes", tile->counts.shapes);
+    cJSON_AddNumberToObject(stats, "joints", tile->take->joint_count);
+    cJSON_AddNumberToObject(stats, "triangles", tile->counts.triangles);
+    cJSON_AddNumberToObject(stats, "draw_calls", tile->counts.draw_calls);
+    cJSON_AddNumberToObject(stats, "leaves", tile->counts.leaves);
+    return stats;
+}
+
+void summary_add_tile(cJSON *object, const Tile *tile) {
+    const Profile *profile = &tile->take->profile;
+    NameList variants = profile->options.variants;
+    json_put(object, "profile", json_format("%s", profile->spec.name));
+    cJSON_AddNumberToObject(object, "seed", profile->options.seed);
+    json_put(object, "variant", cJSON_CreateStringArray(variants.names, variants.count));
+    json_put(object, "genes", genes_json(profile->scope.genes));
+    cJSON_AddStringToObject(object, "view", tile->request.view);
+    cJSON_AddStringToObject(object, "state", tile->state);
+    json_put(object, "time", json_float(tile->request.time));
+    json_put(object, "size", json_format("%dx%d", tile->image.width, tile->image.height));
+    cJSON_AddStringToObject(object, "lod", detail_levels[tile->used.lod].name);
+    json_put(object, "camera", camera_json(&tile->used));
+    json_put(object, "stats", stats_json(tile));
+    cJSON *hashes = cJSON_AddObjectToObject(object, "hashes");
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        cJSON_AddStringToObject(hashes, stage_names[stage], hash_text(tile->hashes[stage]).text);
+    }
+}
+
+void summary_add_maker(cJSON *object, const Shoot *shoot) {
+    cJSON_AddStringToObject(object, "version", BESTIARY_VERSION);
+    cJSON_AddNumberToObject(object, "look_version", BESTIARY_LOOK_VERSION);
+    cJSON_AddStringToObject(object, "renderer", shoot->renderer);
+    cJSON_AddStringToObject(object, "device", device_names[shoot->device_used]);
+}
+
+cJSON *summary_timings(const Shoot *shoot) {
+    Timings sum = {0};
+    for (int i = 0; i < shoot->tile_count; i++) {
+        const Timings *own = &shoot->tiles[i]->timings;
+        sum = (Timings){sum.build + own->build, sum.simulate + own->simulate,
+                        sum.compose + own->compose, sum.render + own->render,
+                        sum.develop + own->develop};
+    }
+    cJSON *timings = cJSON_CreateObject();
+    json_put(timings, "build", json_rounded(sum.build, 2));
+    json_put(timings, "simulate", json_rounded(sum.simulate, 2));
+    json_put(timings, "compose", json_rounded(sum.compose, 2));
+    json_put(timings, "render", json_rounded(sum.render, 2));
+    json_put(timings, "develop", json_rounded(sum.develop, 2));
+    json_put(timings, "encode", json_rounded(shoot->encode_ms, 2));
+    return timings;
+}
