@@ -12,7 +12,7 @@ void main() {
     float width = position_outline.w * max(settings[0].w, thinnest_in_pixels * pixel * sign(settings[0].w));
     vec3 position = position_outline.xyz + normal_openness.xyz * width;
     // Stepping back along the line of sight keeps the hull from breaking through shallow folds.
-    position += normalize(position - eye) * 1.5 * width;
+    position += normalize(position - eye) * 0.8 * width;
     id = color_id.w;
     gl_Position = to_clip * vec4(position, 1.0);
 }

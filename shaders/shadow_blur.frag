@@ -11,7 +11,7 @@ vec2 darkness(vec2 at) {
 #if VARIANT == 0
     // In creature sizes above the ground; see shadow_matrix. An empty texel gives 2.
     float height = 4.0 * texel.r - 2.0;
-    return vec2(1.0 - smoothstep(0.1, 1.1, height), 1.0 - smoothstep(0.0, 0.075, height));
+    return vec2(1.0 - smoothstep(0.1, 0.52, height), 1.0 - smoothstep(0.01, 0.09, height));
 #else
     return texel;
 #endif
@@ -23,7 +23,7 @@ void main() {
     vec2 total = vec2(0.0);
     for (int tap = -TAPS; tap <= TAPS; tap++) {
         float offset = float(tap) / float(TAPS + 1);
-        vec2 weight = max(1.0 - offset * offset * vec2(1.0, 6.0), 0.0);
+        vec2 weight = max(1.0 - offset * offset * vec2(1.0, 10.0), 0.0);
         weight *= weight;
         sum += weight * darkness(place + reach * offset);
         total += weight;

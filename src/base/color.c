@@ -13,7 +13,7 @@ const NamedColor named_colors[] = {
     {"navy", 0x000080},   {"olive", 0x808000},      {"gold", 0xFFD700},      {"coral", 0xFF7F50},
     {"ivory", 0xFFFFF0},  {"tan", 0xD2B48C},        {"crimson", 0xDC143C},   {"lavender", 0xE6E6FA},
 
-    {"paper", 0xF7F1E3},  {"cream", 0xFBE8C8},      {"sand", 0xE2C797},      {"butter", 0xF8E08E},
+    {"paper", 0xF7F1E3},  {"cream", 0xFDEDD2},      {"sand", 0xE2C797},      {"butter", 0xF8E08E},
     {"honey", 0xF2AC44},  {"amber", 0xE39420},      {"tangerine", 0xF98631}, {"copper", 0xD96A35},
     {"rust", 0xB5502A},   {"terracotta", 0xC4704F}, {"redwood", 0x83392C},   {"caramel", 0xB97F48},
     {"walnut", 0x61402E}, {"cocoa", 0x4A2F27},      {"ink", 0x33211F},       {"charcoal", 0x33333A},

@@ -2,17 +2,38 @@
  * gives the bits of the scalar code. */
 #pragma once
 
+#include "base/maths.h"
+
 #include <stdint.h>
 #include <string.h>
 
 /* Compiles a function for several processors, and picks one when the program loads. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(BESTIARY_PORTABLE)
-#define SIMD_CLONES __attribute__((target_clones("avx512f", "avx2", "default")))
+#define SIMD_CLONES __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
 #else
-#define SIMD_CLONES
+#define SIMD_CLONES __attribute__((flatten))
 #endif
 
 #define SIMD_INLINE __attribute__((always_inline)) static inline
+
+enum {
+    SIMD_LANES = 32
+};
+
+/* A batch of points, laid out for vectors. */
+typedef struct {
+    float x[SIMD_LANES], y[SIMD_LANES], z[SIMD_LANES];
+} Lanes;
+
+SIMD_INLINE Vec3 lane_get(const Lanes *lanes, int i) {
+    return vec3(lanes->x[i], lanes->y[i], lanes->z[i]);
+}
+
+SIMD_INLINE void lane_set(Lanes *lanes, int i, Vec3 point) {
+    lanes->x[i] = point.x;
+    lanes->y[i] = point.y;
+    lanes->z[i] = point.z;
+}
 
 SIMD_INLINE int32_t simd_bits(float value) {
     int32_t bits;

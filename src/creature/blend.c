@@ -1,5 +1,7 @@
 #include "creature/blend.h"
 
+#define FAR_AWAY 1e12F
+
 static BlendMember member_of(const Creature *creature, int index) {
     const Part *part = &creature->parts[index];
     BlendMember member = {
@@ -63,34 +65,78 @@ float blend_member_distance(const BlendMember *member, Vec3 point) {
     return max_float(exact_distance(member, point), sphere_distance(member, point));
 }
 
-float blend_distance(const Blend *blend, Vec3 point) {
-    float distance = INFINITY;
-    for (int i = 0; i < blend->count; i++) {
-        const BlendMember *member = &blend->members[i];
-        float reach = member->part->spec.blend;
-        float least = sphere_distance(member, point);
-        if (least - member->padding < distance + reach) {
-            float own = max_float(exact_distance(member, point), least) - member->padding;
-            distance = smooth_min(distance, own, reach);
+/* Returns whether the member comes near enough to any point to matter. */
+SIMD_CLONES static bool bring_to_member(Lanes *restrict local, float *restrict least,
+                                        const BlendMember *member, const Lanes *points,
+                                        const float *so_far) {
+    const BlendMember own = *member;
+    const Affine inverse = member->part->inverse;
+    float reach = member->part->spec.blend + member->padding;
+    int matters = 0;
+    for (int i = 0; i < SIMD_LANES; i++) {
+        lane_set(local, i, affine_point(&inverse, lane_get(points, i)));
+        least[i] = sphere_distance(&own, lane_get(points, i));
+        matters |= least[i] < so_far[i] + reach;
+    }
+    return matters;
+}
+
+SIMD_CLONES static void join_member(float *restrict so_far, const BlendMember *member,
+                                    const float *own, const float *least) {
+    float reach = member->part->spec.blend;
+    float padding = member->padding;
+    for (int i = 0; i < SIMD_LANES; i++) {
+        so_far[i] = smooth_min(so_far[i], max_float(own[i], least[i]) - padding, reach);
+    }
+}
+
+void blend_distances(const Blend *blend, const Lanes *points, float *out) {
+    for (int i = 0; i < SIMD_LANES; i++) {
+        out[i] = FAR_AWAY;
+    }
+    for (const BlendMember *member = blend->members; member < blend->members + blend->count;
+         member++) {
+        const Shape *shape = &member->part->spec.shape;
+        Lanes local;
+        float least[SIMD_LANES];
+        float own[SIMD_LANES];
+        if (bring_to_member(&local, least, member, points, out)) {
+            shape_methods(shape)->distances(shape, &local, own);
+            join_member(out, member, own, least);
         }
+    }
+}
+
+static float distance_to_blend(const void *solid, Vec3 point) {
+    const Blend *blend = solid;
+    float distance = FAR_AWAY;
+    for (const BlendMember *member = blend->members; member < blend->members + blend->count;
+         member++) {
+        distance =
+            smooth_min(distance, blend_member_distance(member, point), member->part->spec.blend);
     }
     return distance;
 }
 
-static float distance_to_blend(const void *blend, Vec3 point) {
-    return blend_distance(blend, point);
+static void distances_to_blend(const void *blend, const Lanes *points, float *out) {
+    blend_distances(blend, points, out);
 }
 
 Surface blend_surface(const Blend *blend) {
-    return (Surface){distance_to_blend, blend, vec3_greatest(bounds_size(blend->bounds))};
+    return (Surface){distance_to_blend, distances_to_blend, blend,
+                     vec3_greatest(bounds_size(blend->bounds))};
 }
 
 static float distance_to_shape(const void *shape, Vec3 point) {
     return shape_distance(shape, point);
 }
 
+static void distances_to_shape(const void *shape, const Lanes *points, float *out) {
+    shape_methods(shape)->distances(shape, points, out);
+}
+
 Surface part_surface(const Part *part) {
-    return (Surface){distance_to_shape, &part->spec.shape,
+    return (Surface){distance_to_shape, distances_to_shape, &part->spec.shape,
                      vec3_greatest(bounds_size(part->extent.bounds))};
 }
 

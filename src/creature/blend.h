@@ -23,7 +23,7 @@ typedef struct {
 /* With `root` as NO_PART, every solid part of the creature. */
 bool blend_make(Blend *out, const Creature *creature, int root, Arena *arena, Error *error);
 
-float blend_distance(const Blend *blend, Vec3 point);
+void blend_distances(const Blend *blend, const Lanes *points, float *out);
 /* The surface keeps a pointer to the blend. */
 Surface blend_surface(const Blend *blend);
 /* One part alone, in its own frame. */

@@ -21,3 +21,7 @@ bool mesher_refine(Mesh *mesh, const Surface *surface, MeshDetail detail, Error 
 /* Lays edges along the lines where one member's skin meets another's, so that every triangle
  * belongs to one. Returns the member for each triangle, or NULL and an error. */
 int *mesher_cut_seams(Mesh *mesh, const Blend *blend, Error *error);
+
+/* The last step. Vertices on a curved surface leave every edge to one side of it; this moves them
+ * out until the edges straddle it, which halves the error in an outline. */
+bool mesher_straddle(Mesh *mesh, Error *error);

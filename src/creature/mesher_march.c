@@ -45,25 +45,25 @@ static bool grid_make(Grid *grid, const Blend *blend, MeshDetail detail, Error *
     return grid->distances && grid->points;
 }
 
-/* Nodes on the rim count as outside, which closes the mesh whatever the blend does. Along a row,
- * the nodes that are plainly as far from the surface as the last are not measured. */
-static void sample_row(const Grid *grid, const Blend *blend, int y, int z) {
-    int first = grid->size[0] * (y + grid->size[1] * z);
-    bool rim = y == 0 || z == 0 || y == grid->size[1] - 1 || z == grid->size[2] - 1;
-    Vec3 start = node_position(grid, first);
-    float distance = grid->cell;
-    float clear = 0;
-    for (int x = 0; x < grid->size[0]; x++) {
-        if (rim || x == 0 || x == grid->size[0] - 1) {
-            grid->distances[first + x] = grid->cell;
-            continue;
-        }
-        clear -= grid->cell;
-        if (clear <= 0) {
-            distance = blend_distance(blend, vec3_along(start, vec3(grid->cell, 0, 0), (float)x));
-            clear = 0.7F * fabsf(distance) - grid->cell;
-        }
-        grid->distances[first + x] = distance;
+static bool is_on_rim(const Grid *grid, int node) {
+    bool rim = false;
+    for (int axis = 0; axis < 3; node /= grid->size[axis++]) {
+        rim |= node % grid->size[axis] == 0 || node % grid->size[axis] == grid->size[axis] - 1;
+    }
+    return rim;
+}
+
+/* Nodes on the rim count as outside, which closes the mesh whatever the blend does. */
+static void sample_batch(const Grid *grid, const Blend *blend, int first, int count) {
+    Lanes points;
+    float distances[SIMD_LANES];
+    for (int i = 0; i < SIMD_LANES; i++) {
+        lane_set(&points, i, node_position(grid, first + i));
+    }
+    blend_distances(blend, &points, distances);
+    for (int i = 0; i < count; i++) {
+        grid->distances[first + i] =
+            distances[i] < 0 && is_on_rim(grid, first + i) ? grid->cell : distances[i];
     }
 }
 
@@ -73,8 +73,9 @@ static void sample(const Grid *grid, Blend *blend) {
         BlendMember *member = &blend->members[i];
         member->padding = max_float(0.8F * grid->cell - member->part->extent.thickness, 0);
     }
-    for (int row = 0; row < grid->size[1] * grid->size[2]; row++) {
-        sample_row(grid, blend, row % grid->size[1], row / grid->size[1]);
+    int nodes = grid->size[0] * grid->size[1] * grid->size[2];
+    for (int first = 0; first < nodes; first += SIMD_LANES) {
+        sample_batch(grid, blend, first, min_int(SIMD_LANES, nodes - first));
     }
     for (int i = 0; i < blend->count; i++) {
         blend->members[i].padding = 0;
@@ -162,8 +163,6 @@ bool mesher_march(Mesh *mesh, Blend *blend, MeshDetail detail, Error *error) {
         }
     }
     Surface surface = blend_surface(blend);
-    for (int i = 0; i < mesh->point_count; i++) {
-        mesh->points[i] = surface_project(&surface, mesh->points[i].position);
-    }
+    surface_project_all(&surface, mesh->points, mesh->point_count);
     return mesh_connect(mesh, error);
 }

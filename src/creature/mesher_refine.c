@@ -61,6 +61,7 @@ static SurfacePoint arc_middle(const SurfacePoint *a, const SurfacePoint *b) {
 static bool split_long_edges(const Refiner *refiner, Error *error) {
     Mesh *mesh = refiner->mesh;
     int corners = mesh->corner_count;
+    int points = mesh->point_count;
     for (int corner = 0; corner < corners; corner++) {
         if (!mesh_is_edge(mesh, corner) || measure_edge(refiner, corner) <= SPLIT_ABOVE) {
             continue;
@@ -68,9 +69,9 @@ static bool split_long_edges(const Refiner *refiner, Error *error) {
         if (!mesh_reserve(mesh, 1, 2, error)) {
             return false;
         }
-        SurfacePoint middle = arc_middle(edge_start(mesh, corner), edge_end(mesh, corner));
-        mesh_split(mesh, corner, surface_project(refiner->surface, middle.position));
+        mesh_split(mesh, corner, arc_middle(edge_start(mesh, corner), edge_end(mesh, corner)));
     }
+    surface_project_all(refiner->surface, mesh->points + points, mesh->point_count - points);
     return true;
 }
 
@@ -160,8 +161,9 @@ static bool relax(const Refiner *refiner, Error *error) {
         SurfacePoint *point = &mesh->points[i];
         Vec3 move = vec3_scale(vec3_of(pulls[i]), 0.6F / max_float(pulls[i].w, 1e-20F));
         move = vec3_along(move, point->normal, -vec3_dot(move, point->normal));
-        *point = surface_project(refiner->surface, vec3_add(point->position, move));
+        point->position = vec3_add(point->position, move);
     }
+    surface_project_all(refiner->surface, mesh->points, mesh->point_count);
     return true;
 }
 

@@ -2,6 +2,7 @@
  * ShapeMethods, a member of the union and a row of shape_kinds. */
 #pragma once
 
+#include "base/simd.h"
 #include "creature/face_spec.h"
 
 #include <stdio.h>
@@ -13,6 +14,9 @@ typedef struct {
     int axis;
     Vec2 pinch;
     Vec3 bend;
+    /* Worked out from the above. */
+    Affine to_upright; /* turns its axis to Y */
+    float floor;       /* the height at which it is cut */
 } Ball;
 
 typedef struct {
@@ -54,6 +58,8 @@ typedef struct {
     bool (*prepare)(Shape *shape, ShapeExtent *extent, Error *error);
     /* Negative inside. Exact in sign, and close to the true distance near the surface. */
     float (*distance)(const Shape *shape, Vec3 point);
+    /* The same for a batch; see SHAPE_DISTANCES. */
+    void (*distances)(const Shape *shape, const Lanes *points, float *out);
     /* The surface, with u from 0 to `columns` around and v from 0 to `rows` between two poles.
      * Curvature may jump at whole numbers only. Turning with u, then rising with v, runs
      * counter-clockwise seen from outside. */
@@ -82,6 +88,17 @@ extern const ShapeMethods ball_methods, limb_methods, cone_methods, box_methods;
 
 #define SHAPE_FIELD(kind, member, type, ...)                                                       \
     FIELD_AS(#member, Shape, kind.member, type, __VA_ARGS__)
+
+/* Defines NAME_distances from NAME_distance. Meshing spends most of its time in these, and they
+ * vectorise only while the distance makes no choice by the shape's own fields. */
+#define SHAPE_DISTANCES(name)                                                                      \
+    SIMD_CLONES static void name##_distances(const Shape *shape, const Lanes *restrict points,     \
+                                             float *restrict out) {                                \
+        const Shape own = *shape;                                                                  \
+        for (int i = 0; i < SIMD_LANES; i++) {                                                     \
+            out[i] = name##_distance(&own, lane_get(points, i));                                   \
+        }                                                                                          \
+    }
 
 static inline const ShapeMethods *shape_methods(const Shape *shape) {
     return shape_kinds[shape->kind].methods;

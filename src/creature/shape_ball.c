@@ -2,8 +2,6 @@
  */
 #include "creature/shape.h"
 
-#include "base/simd.h"
-
 static const struct {
     const char *name;
     float exponent, taper, flat_bottom;
@@ -13,7 +11,14 @@ static const struct {
     {"dome", 2.6F, 0, 0.12F}, {"teardrop", 2, 0.75F, 1},      {"pebble", 2.3F, -0.1F, 0.5F},
 };
 
-static const char *const axes[] = {"z", "x", "y"};
+static const struct {
+    const char *name;
+    Affine to_upright;
+} axes[] = {
+    {"z", {{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}},
+    {"x", {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}},
+    {"y", {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
+};
 
 static const Field ball_fields[] = {
     SHAPE_FIELD(ball, radii, FIELD_RADII, LENGTH, .need = FIELD_REQUIRED,
@@ -36,30 +41,30 @@ static const Field ball_fields[] = {
 const FieldTable ball_table = {"ball", "An ellipsoid centred on the origin.",
                                FIELDS(Shape, ball_fields)};
 
-/* Turns coordinates so that the ball's axis is y, and back. */
 static Vec3 upright(const Ball *ball, Vec3 v) {
-    return ball->axis == 2 ? v : ball->axis == 0 ? vec3(v.y, v.z, v.x) : vec3(v.z, v.x, v.y);
+    return affine_vector(&ball->to_upright, v);
 }
 
 static Vec3 from_upright(const Ball *ball, Vec3 v) {
-    return ball->axis == 2 ? v : ball->axis == 0 ? vec3(v.z, v.x, v.y) : vec3(v.y, v.z, v.x);
+    const Affine *turn = &ball->to_upright;
+    return vec3(vec3_dot(v, turn->x), vec3_dot(v, turn->y), vec3_dot(v, turn->z));
 }
 
 static float pinch_at(const Ball *ball, float along) {
-    return along < 0 ? ball->pinch.x : ball->pinch.y;
+    return mix(ball->pinch.x, ball->pinch.y, copysignf(0.5F, along) + 0.5F);
 }
 
 static float girth(const Ball *ball, float along) {
     return max_float(1 + ball->taper * along, 0.05F) / (1 + pinch_at(ball, along) * along * along);
 }
 
-/* The n-norm of `v`, and its gradient there. */
-static float norm(Vec3 v, float exponent, Vec3 *gradient) {
-    if (exponent == 2) {
-        float length = max_float(vec3_length(v), 1e-9F);
-        *gradient = vec3_scale(v, 1 / length);
-        return length;
-    }
+static float round_norm(Vec3 v, Vec3 *gradient) {
+    float length = max_float(vec3_length(v), 1e-9F);
+    *gradient = vec3_scale(v, 1 / length);
+    return length;
+}
+
+static float power_norm(Vec3 v, float exponent, Vec3 *gradient) {
     Vec3 powers = vec3(copysignf(simd_power(fabsf(v.x), exponent - 1), v.x),
                        copysignf(simd_power(fabsf(v.y), exponent - 1), v.y),
                        copysignf(simd_power(fabsf(v.z), exponent - 1), v.z));
@@ -70,8 +75,7 @@ static float norm(Vec3 v, float exponent, Vec3 *gradient) {
 }
 
 /* The norm's excess over 1, divided by its slope. */
-static float ball_distance(const Shape *shape, Vec3 point) {
-    const Ball *ball = &shape->ball;
+SIMD_INLINE float distance_by_norm(const Ball *ball, Vec3 point, bool round) {
     Vec3 radii = upright(ball, ball->radii);
     float along = upright(ball, point).y / radii.y;
     float width = girth(ball, along);
@@ -79,30 +83,46 @@ static float ball_distance(const Shape *shape, Vec3 point) {
     Vec3 unit = vec3_mul(upright(ball, vec3_along(point, ball->bend, -along * along)), inverse);
 
     Vec3 gradient;
-    float excess = norm(unit, ball->exponent, &gradient) - 1;
+    float norm = round ? round_norm(unit, &gradient) : power_norm(unit, ball->exponent, &gradient);
     float pinch = pinch_at(ball, along);
     gradient.y += (gradient.x * unit.x + gradient.z * unit.z) * 2 * pinch * along /
                   (1 + pinch * along * along);
     float slope = vec3_length(vec3_mul(gradient, inverse));
-    float distance = excess / max_float(slope, 0.5F / vec3_greatest(radii));
-    if (ball->flat_bottom < 1) {
-        float above_cut = point.y + ball->flat_bottom * ball->radii.y;
-        distance = -smooth_min(-distance, above_cut, 0.3F * vec3_least(radii));
-    }
-    return distance;
+    float distance = (norm - 1) / max_float(slope, 0.5F / vec3_greatest(radii));
+    return -smooth_min(-distance, point.y - ball->floor, 0.3F * vec3_least(radii));
+}
+
+static float ellipsoid_distance(const Shape *shape, Vec3 point) {
+    return distance_by_norm(&shape->ball, point, true);
+}
+
+static float superellipsoid_distance(const Shape *shape, Vec3 point) {
+    return distance_by_norm(&shape->ball, point, false);
+}
+
+SHAPE_DISTANCES(ellipsoid)
+SHAPE_DISTANCES(superellipsoid)
+
+static float ball_distance(const Shape *shape, Vec3 point) {
+    return (shape->ball.exponent == 2 ? ellipsoid_distance : superellipsoid_distance)(shape, point);
+}
+
+static void ball_distances(const Shape *shape, const Lanes *points, float *out) {
+    (shape->ball.exponent == 2 ? ellipsoid_distances : superellipsoid_distances)(shape, points,
+                                                                                 out);
 }
 
 static Vec3 ball_point(const Shape *shape, float u, float v) {
     const Ball *ball = &shape->ball;
     Vec3 unit = direction_from(u * 90, v * 22.5F - 90);
-    Vec3 unused;
-    unit = vec3_scale(unit, 1 / norm(unit, ball->exponent, &unused));
+    if (ball->exponent != 2) {
+        Vec3 unused;
+        unit = vec3_scale(unit, 1 / power_norm(unit, ball->exponent, &unused));
+    }
     float width = girth(ball, unit.y);
     Vec3 point = vec3_mul(from_upright(ball, vec3_mul(unit, vec3(width, 1, width))), ball->radii);
     point = vec3_along(point, ball->bend, unit.y * unit.y);
-    if (ball->flat_bottom < 1) {
-        point.y = max_float(point.y, -ball->flat_bottom * ball->radii.y);
-    }
+    point.y = max_float(point.y, ball->floor);
     return point;
 }
 
@@ -111,10 +131,12 @@ static bool ball_prepare(Shape *shape, ShapeExtent *extent, Error *error) {
     ball->exponent = given_or(ball->exponent, presets[ball->preset].exponent);
     ball->taper = given_or(ball->taper, presets[ball->preset].taper);
     ball->flat_bottom = given_or(ball->flat_bottom, presets[ball->preset].flat_bottom);
+    ball->to_upright = axes[ball->axis].to_upright;
+    ball->floor = ball->flat_bottom < 1 ? -ball->flat_bottom * ball->radii.y : -1e9F;
     if (upright(ball, ball->bend).y != 0) {
         return FAIL_AT(error, "bend", ERROR_CONFLICT,
                        "a ball bends across its axis, so the %s of its bend must be 0",
-                       axes[ball->axis]);
+                       axes[ball->axis].name);
     }
     float widest = 1 + fabsf(ball->taper);
     Vec3 reach = vec3_mul(ball->radii, from_upright(ball, vec3(widest, 1, widest)));
@@ -139,7 +161,7 @@ static void ball_describe(const Shape *shape, FILE *out) {
         fprintf(out, ", squared off by exponent %.3g", ball->exponent);
     }
     if (ball->taper != 0) {
-        fprintf(out, ", fuller toward %c%s", ball->taper > 0 ? '+' : '-', axes[ball->axis]);
+        fprintf(out, ", fuller toward %c%s", ball->taper > 0 ? '+' : '-', axes[ball->axis].name);
     }
     if (ball->pinch.x > 0 || ball->pinch.y > 0) {
         fprintf(out, ", drawn to a point at %s",
@@ -148,4 +170,5 @@ static void ball_describe(const Shape *shape, FILE *out) {
     fputs(ball->flat_bottom < 1 ? ", and flat underneath." : ".", out);
 }
 
-const ShapeMethods ball_methods = {ball_prepare, ball_distance, ball_point, 4, 8, ball_describe};
+const ShapeMethods ball_methods = {ball_prepare, ball_distance, ball_distances, ball_point, 4, 8,
+                                   ball_describe};

@@ -57,4 +57,7 @@ static void box_describe(const Shape *shape, FILE *out) {
             size.z);
 }
 
-const ShapeMethods box_methods = {box_prepare, box_distance, box_point, 8, 5, box_describe};
+SHAPE_DISTANCES(box)
+
+const ShapeMethods box_methods = {box_prepare, box_distance, box_distances, box_point, 8,
+                                  5,           box_describe};

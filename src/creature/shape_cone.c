@@ -45,7 +45,8 @@ static Vec3 from_outline(const Cone *cone, Vec3 flat, bool *inside) {
     Vec3 high = high_rim(cone);
     Vec3 side = vec3_sub(high, low);
     Vec3 offset = vec3_sub(flat, low);
-    *inside = flat.y > low.y && flat.y < high.y && offset.x * side.y < offset.y * side.x;
+    *inside =
+        min_float(min_float(offset.y, high.y - flat.y), offset.y * side.x - offset.x * side.y) > 0;
 
     Vec3 from_side =
         vec3_along(offset, side, -clamp(vec3_dot(offset, side) / vec3_dot(side, side), 0, 1));
@@ -129,4 +130,7 @@ static void cone_describe(const Shape *shape, FILE *out) {
     fputc('.', out);
 }
 
-const ShapeMethods cone_methods = {cone_prepare, cone_distance, cone_point, 4, 5, cone_describe};
+SHAPE_DISTANCES(cone)
+
+const ShapeMethods cone_methods = {cone_prepare, cone_distance, cone_distances, cone_point, 4, 5,
+                                   cone_describe};

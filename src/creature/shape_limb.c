@@ -30,17 +30,34 @@ static float paw_distance(const Limb *limb, Vec3 point) {
     return (length - 1) * length / max_float(vec3_length(vec3_div(unit, limb->paw)), 1e-9F);
 }
 
-static float limb_distance(const Shape *shape, Vec3 point) {
-    const Limb *limb = &shape->limb;
+/* Of the limb as far as `reach` below the joint. */
+static float shank_distance(const Limb *limb, Vec3 point, float reach) {
     float sine = lean(limb);
     float across = sqrtf(point.x * point.x + point.z * point.z);
-    /* A paw takes over from the rounded end, which would otherwise swell its sole. */
-    float reach = given(limb->paw.x) ? limb->length - 0.5F * limb->r2 : limb->length;
-    float nearest =
-        clamp(-point.y - across * sine / sqrtf(1 - sine * sine), 0, max_float(reach, 0));
-    float distance = vec3_distance(point, vec3(0, -nearest, 0)) - (limb->radius - sine * nearest);
-    return given(limb->paw.x) ? smooth_min(distance, paw_distance(limb, point), 0.5F * limb->r2)
-                              : distance;
+    float nearest = clamp(-point.y - across * sine / sqrtf(1 - sine * sine), 0, reach);
+    return vec3_distance(point, vec3(0, -nearest, 0)) - (limb->radius - sine * nearest);
+}
+
+static float bare_distance(const Shape *shape, Vec3 point) {
+    return shank_distance(&shape->limb, point, shape->limb.length);
+}
+
+/* A paw takes over from the rounded end, which would otherwise swell its sole. */
+static float pawed_distance(const Shape *shape, Vec3 point) {
+    const Limb *limb = &shape->limb;
+    float shank = shank_distance(limb, point, max_float(limb->length - 0.5F * limb->r2, 0));
+    return smooth_min(shank, paw_distance(limb, point), 0.5F * limb->r2);
+}
+
+SHAPE_DISTANCES(bare)
+SHAPE_DISTANCES(pawed)
+
+static float limb_distance(const Shape *shape, Vec3 point) {
+    return (given(shape->limb.paw.x) ? pawed_distance : bare_distance)(shape, point);
+}
+
+static void limb_distances(const Shape *shape, const Lanes *points, float *out) {
+    (given(shape->limb.paw.x) ? pawed_distances : bare_distances)(shape, points, out);
 }
 
 /* Rows: the lower cap, the side, the upper cap. */
@@ -98,4 +115,5 @@ static void limb_describe(const Shape *shape, FILE *out) {
     fputs(given(limb->paw.x) ? ", ending in a paw." : ".", out);
 }
 
-const ShapeMethods limb_methods = {limb_prepare, limb_distance, limb_point, 4, 3, limb_describe};
+const ShapeMethods limb_methods = {limb_prepare, limb_distance, limb_distances, limb_point, 4, 3,
+                                   limb_describe};

@@ -40,7 +40,7 @@ static void bind_vertex(SkinVertex *vertex, const Blend *blend, const Creature *
          member++) {
         if (member != owner) {
             float further = blend_member_distance(member, vertex->position) - nearest;
-            float share = clamp(1 - further / (1.5F * member->spread), 0, 1);
+            float share = clamp(1 - further / (2.5F * member->spread), 0, 1);
             add_influence(vertex, member->index, share * share * share);
         }
     }
@@ -54,20 +54,26 @@ static void bind_vertex(SkinVertex *vertex, const Blend *blend, const Creature *
 
 /* How much room there is along a path that leaves the surface and turns toward the sky. This
  * stands in for self-shadowing, at no cost for each pixel. */
-static float measure_openness(const SkinBuilder *builder, SurfacePoint point) {
+static void measure_openness(const SkinBuilder *builder, SkinVertex *vertices, int count) {
     enum {
         STEPS = 3
     };
-    Vec3 direction = vec3_unit(vec3_add(point.normal, vec3(0, 0.6F, 0)));
-    float expected = vec3_dot(direction, point.normal);
-    float openness = 0;
     for (int step = 1; step <= STEPS; step++) {
         float reach = 0.035F * builder->size * (float)step;
-        float room =
-            blend_distance(&builder->everything, vec3_along(point.position, direction, reach));
-        openness += clamp(room / (0.85F * expected * reach), 0, 1) / STEPS;
+        Lanes points;
+        float expected[SIMD_LANES];
+        float room[SIMD_LANES];
+        for (int i = 0; i < SIMD_LANES; i++) {
+            const SkinVertex *vertex = &vertices[min_int(i, count - 1)];
+            Vec3 direction = vec3_unit(vec3_add(vertex->normal, vec3(0, 0.6F, 0)));
+            lane_set(&points, i, vec3_along(vertex->position, direction, reach));
+            expected[i] = 0.7F * reach * vec3_dot(direction, vertex->normal);
+        }
+        blend_distances(&builder->everything, &points, room);
+        for (int i = 0; i < count; i++) {
+            vertices[i].openness += clamp(room[i] / expected[i], 0, 1) / STEPS;
+        }
     }
-    return openness;
 }
 
 /* Gives each part its own copy of the vertices that its triangles use. */
@@ -93,11 +99,14 @@ static bool gather_piece(SkinBuilder *builder, const Mesh *mesh, const Blend *bl
             older_copy[copy] = newest_copy[point];
             newest_copy[point] = copy + 1;
             SurfacePoint at = mesh->points[point];
-            piece->vertices[copy] = (SkinVertex){at.position, at.normal, part,
-                                                 .openness = measure_openness(builder, at)};
+            piece->vertices[copy] = (SkinVertex){at.position, at.normal, part};
             bind_vertex(&piece->vertices[copy], blend, builder->creature);
         }
         piece->indices[corner] = (uint32_t)copy;
+    }
+    for (int first = 0; first < piece->vertex_count; first += SIMD_LANES) {
+        measure_openness(builder, piece->vertices + first,
+                         min_int(SIMD_LANES, piece->vertex_count - first));
     }
     piece->triangle_count = mesh->corner_count / 3;
     return true;
@@ -111,12 +120,13 @@ static bool build_piece(SkinBuilder *builder, int root, Arena *scratch, Error *e
         return false;
     }
     Surface surface = blend_surface(&blend);
-    bool meshed = blend.count == 1 && !part->extent.irregular
-                      ? mesher_lathe(&mesh, part, builder->detail, error)
-                      : mesher_march(&mesh, &blend, builder->detail, error) &&
-                            mesher_refine(&mesh, &surface, builder->detail, error);
+    bool lathed = blend.count == 1 && !part->extent.irregular;
+    bool meshed = lathed ? mesher_lathe(&mesh, part, builder->detail, error)
+                         : mesher_march(&mesh, &blend, builder->detail, error) &&
+                               mesher_refine(&mesh, &surface, builder->detail, error);
     const int *owners = meshed ? mesher_cut_seams(&mesh, &blend, error) : NULL;
-    return owners && gather_piece(builder, &mesh, &blend, owners, error);
+    return owners && (lathed || mesher_straddle(&mesh, error)) &&
+           gather_piece(builder, &mesh, &blend, owners, error);
 }
 
 static bool build_pieces(SkinBuilder *builder, Error *error) {

@@ -3,6 +3,18 @@
  * triangles for the same budget, and spares the driver half its work. */
 #include "scene/compose.h"
 
+/* A sliver that is folded over on a smooth surface still counts as facing, or it would be inked. */
+static bool faces(const Figure *figure, const uint32_t corners[3], Vec3 eye) {
+    const PosedVertex *a = &figure->vertices[corners[0]];
+    const PosedVertex *b = &figure->vertices[corners[1]];
+    const PosedVertex *c = &figure->vertices[corners[2]];
+    Vec3 to_eye = vec3_sub(eye, a->position);
+    Vec3 flat = vec3_cross(vec3_sub(b->position, a->position), vec3_sub(c->position, a->position));
+    float smooth = vec3_dot(vec3_add(vec3_add(a->normal, b->normal), c->normal), to_eye) / 3;
+    return vec3_dot(flat, to_eye) > 0 ||
+           (smooth > 0 && smooth * smooth > 0.1F * vec3_dot(to_eye, to_eye));
+}
+
 /* Fills `sorted` with the triangles that face `eye`, then the others. Returns how many face it. */
 static int sort_by_facing(uint32_t *sorted, const Figure *figure, Vec3 eye) {
     const Skin *skin = &figure->body->skin;
@@ -10,10 +22,7 @@ static int sort_by_facing(uint32_t *sorted, const Figure *figure, Vec3 eye) {
     int back = skin->triangle_count;
     for (int first = 0; first < 3 * skin->triangle_count; first += 3) {
         const uint32_t *corners = &skin->indices[first];
-        Vec3 a = figure->vertices[corners[0]].position;
-        Vec3 normal = vec3_cross(vec3_sub(figure->vertices[corners[1]].position, a),
-                                 vec3_sub(figure->vertices[corners[2]].position, a));
-        int place = vec3_dot(normal, vec3_sub(eye, a)) > 0 ? front++ : --back;
+        int place = faces(figure, corners, eye) ? front++ : --back;
         for (int i = 0; i < 3; i++) {
             sorted[3 * place + i] = corners[i];
         }

@@ -14,19 +14,19 @@ const FieldTable ink_table = {"ink", "The outline: a hull around each skin.",
 static const Field light_fields[] = {
     FIELD(LightSpec, key_angle, FIELD_VEC2, ANGLE, .initial = {-22, 52},
           .help = "The azimuth and elevation that the key shines from."),
-    FIELD(LightSpec, key_color, FIELD_COLOR, .initial_text = "#fffae8",
+    FIELD(LightSpec, key_color, FIELD_COLOR, .initial_text = "#fffdf0",
           .help = "Warm, by default."),
-    FIELD(LightSpec, key_energy, FIELD_FLOAT, RANGE(0, 4), .initial = {0.42},
+    FIELD(LightSpec, key_energy, FIELD_FLOAT, RANGE(0, 4), .initial = {0.38},
           .help = "Its strength."),
     FIELD(LightSpec, fill_color, FIELD_COLOR, .initial_text = "#f0f4ff",
           .help = "The fill shines from the viewer, so that the face is never in shadow."),
     FIELD(LightSpec, fill_energy, FIELD_FLOAT, RANGE(0, 4), .initial = {0.16},
           .help = "Its strength."),
-    FIELD(LightSpec, ambient_color, FIELD_COLOR, .initial_text = "#ffeef2",
+    FIELD(LightSpec, ambient_color, FIELD_COLOR, .initial_text = "#fff2f4",
           .help = "The light that reaches the shade."),
     FIELD(LightSpec, ambient_energy, FIELD_FLOAT, RANGE(0, 4), .initial = {0.56},
           .help = "Its strength."),
-    FIELD(LightSpec, band_softness, FIELD_FLOAT, RANGE(0.001, 1), .initial = {0.05},
+    FIELD(LightSpec, band_softness, FIELD_FLOAT, RANGE(0.001, 1), .initial = {0.06},
           .help = "The width of the step between toon bands. At 1 there are no bands."),
     FIELD(LightSpec, shade_richness, FIELD_FLOAT, RANGE(0, 1), .initial = {0.3},
           .help = "How much deeper a hue grows in the shade."),
@@ -40,11 +40,11 @@ static const Field world_fields[] = {
           .help = "The ground and the background, unless the request names another."),
     FIELD(WorldSpec, shadow_color, FIELD_COLOR, .initial_text = "#6b4a3e",
           .help = "On the ground."),
-    FIELD(WorldSpec, shadow_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.32},
+    FIELD(WorldSpec, shadow_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.38},
           .help = "The opacity of the cast shadow."),
     FIELD(WorldSpec, shadow_softness, FIELD_FLOAT, RANGE(1, 12), .initial = {4},
           .help = "Its blur, in hundredths of the creature's size."),
-    FIELD(WorldSpec, contact_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.6},
+    FIELD(WorldSpec, contact_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.75},
           .help = "The darkening where the creature touches the ground."),
 };
 
@@ -72,8 +72,8 @@ static const struct {
     const char *name;
     float azimuth, elevation, zoom;
 } standard_views[] = {
-    {"front", 0, 12, 1},       {"side", 90, 10, 1},  {"three-quarter", 38, 17, 1},
-    {"distant", 38, 17, 0.3F}, {"back", 180, 15, 1}, {"top", 0, 90, 1},
+    {"front", 0, 12, 1},        {"side", 90, 10, 1},  {"three-quarter", 35, 18, 1},
+    {"distant", 35, 18, 0.34F}, {"back", 180, 15, 1}, {"top", 0, 80, 1},
 };
 
 static bool read_cameras(Staging *staging, const Profile *profile, Arena *arena, Error *error) {
