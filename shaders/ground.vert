@@ -1,8 +1,10 @@
 layout(location = 0) in vec4 xz_uv;
 
 out vec2 place;
+out vec3 clip;
 
 void main() {
     place = xz_uv.zw;
     gl_Position = to_clip * vec4(xz_uv.x, 0.0, xz_uv.y, 1.0);
+    clip = gl_Position.xyw;
 }

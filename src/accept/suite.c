@@ -210,7 +210,10 @@ static bool names_entry(const cJSON *source, const LibraryEntry *entry) {
         return library_is_path(reference) ? path_is_within(reference, entry->origin)
                                           : name_equal(reference, entry->name);
     }
-    bool named = !source; /* a roster of every profile */
+    if (!source) {
+        return true; /* a roster of every profile */
+    }
+    bool named = false;
     for (const cJSON *member = cJSON_IsArray(source) ? source->child : NULL; member;
          member = member->next) {
         named |= names_entry(member, entry);

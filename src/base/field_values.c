@@ -11,7 +11,7 @@ typedef bool ValueReader(void *slot, const Field *field, const cJSON *value,
 static bool fail_type(const char *expected, const cJSON *value, const FieldReader *reader) {
     if (cJSON_IsString(value)) {
         return FAIL(reader->error, ERROR_WRONG_TYPE, "expected %s, but found \"%.80s\"", expected,
-                    value->valuestring);
+                    cJSON_GetStringValue(value));
     }
     return FAIL(reader->error, ERROR_WRONG_TYPE, "expected %s, but found %s", expected,
                 json_type_name(value));
@@ -25,7 +25,7 @@ static bool check_range(double number, const Field *field, const cJSON *value,
     error_set(reader->error, ERROR_OUT_OF_RANGE, "%.10g is outside %.10g to %.10g", number,
               field->min, field->max);
     if (reader->evaluator && cJSON_IsString(value)) {
-        error_append(reader->error, " (from \"%.80s\")", value->valuestring);
+        error_append(reader->error, " (from \"%.80s\")", cJSON_GetStringValue(value));
     }
     return false;
 }
@@ -176,9 +176,10 @@ static double take_digits(const char **text) {
 static bool read_size(void *slot, const Field *field, const cJSON *value,
                       const FieldReader *reader) {
     const char *text = value ? cJSON_GetStringValue(value) : field->initial_text;
-    double width = text ? take_digits(&text) : -1;
+    text = text ? text : "";
+    double width = take_digits(&text);
     double height = -1;
-    if (text && name_fold(*text) == 'x') {
+    if (name_fold(*text) == 'x') {
         text++;
         height = take_digits(&text);
     }

@@ -83,7 +83,7 @@ static bool read_entries(Creature *creature, Arena *arena, Error *error) {
 }
 
 static Affine placement(const PartSpec *spec, const Part *parent, const CopySet *set, int index) {
-    if (spec->chain && index > 0) {
+    if (parent && spec->chain && index > 0) {
         Affine link = affine_rotation(spec->chain->rotate);
         link.origin = given(spec->chain->step.x) ? spec->chain->step : parent->extent.end;
         return link;

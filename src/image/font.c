@@ -60,7 +60,7 @@ static void use_style(Font *font, const TextStyle *style) {
 static long load(Font *font, const TextStyle *style, uint32_t character, long pen, int flags) {
     FT_Vector shift = {pen % SUBPIXELS, 0};
     FT_Set_Transform(font->face, NULL, &shift);
-    FT_Load_Char(font->face, character, flags | FT_LOAD_NO_HINTING);
+    FT_Load_Char(font->face, character, (FT_Int32)(flags | FT_LOAD_NO_HINTING));
     return font->face->glyph->advance.x + (long)(style->spacing * SUBPIXELS);
 }
 

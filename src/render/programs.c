@@ -10,15 +10,13 @@
 
 static bool attach_stage(const Program *program, GLenum stage, Error *error) {
     bool fragment = stage == GL_FRAGMENT_SHADER;
-    char name[NAME_MAX_BYTES];
     char head[128];
-    snprintf(name, sizeof name, "%s.%s", program->shader, fragment ? "frag" : "vert");
     /* scripts/lint puts shaders together in the same way. */
     snprintf(head, sizeof head,
              "#version 320 es\n#define PASS %d\n#define VARIANT %d\n%s#line 1 0\n", program->pass,
              program->variant, fragment ? "#define FRAGMENT\n" : "");
     const char *sources[] = {head, embedded_find("shaders", SCENE_COMMON_SHADER)->bytes,
-                             "#line 1 1\n", embedded_find("shaders", name)->bytes};
+                             "#line 1 1\n", scene_shader_source(program->shader, fragment)};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);
@@ -29,7 +27,8 @@ static bool attach_stage(const Program *program, GLenum stage, Error *error) {
     } else {
         char log[512] = "";
         glGetShaderInfoLog(shader, sizeof log, NULL, log);
-        error_set(error, ERROR_DRIVER, "the driver cannot compile %s: %s", name, log);
+        error_set(error, ERROR_DRIVER, "the driver cannot compile %s.%s: %s", program->shader,
+                  fragment ? "frag" : "vert", log);
     }
     glDeleteShader(shader);
     return compiled;

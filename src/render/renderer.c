@@ -169,11 +169,9 @@ static bool resolve_samples(Renderer *renderer, PixelSize size, Error *error) {
     if (!target_bind(&renderer->resolved, format, error)) {
         return false;
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->picture.framebuffer);
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->resolved.framebuffer);
-    return true;
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, renderer->picture.color);
+    Draw resolve = {.shader = SCENE_RESOLVE_SHADER, .mode = SURFACE_UNDER, .triangle_count = 1};
+    return submit(renderer, &resolve, PASS_COLOR, error);
 }
 
 static bool draw_color(Frame *frame, Renderer *renderer, const Scene *scene, Arena *arena,

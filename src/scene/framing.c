@@ -1,8 +1,9 @@
 #include "scene/framing.h"
 
 /* Of the tile, for a whole cycle. The creature at any one moment fills a little less. */
-#define FILL 0.86F
-#define SHADOW_FILL 0.98F
+#define FILL 0.87F
+/* Of the shadow before its blur, whose fringe ground.frag fades out at the border. */
+#define SHADOW_FILL 0.97F
 
 enum {
     ORBIT_STOPS = 24
@@ -53,15 +54,9 @@ static Fit fit_from(const Envelope *envelope, const Subject *subject, const Came
     float wider = clamp(1 / aspect, 1, max_float(1 / spec->zoom, 1));
     Fit fit = {wedge_begin(axes, slope, (Vec2){FILL * wider, FILL}),
                wedge_begin(axes, slope, (Vec2){SHADOW_FILL * wider, SHADOW_FILL})};
-    float reach = 0.55F * staging_shadow_reach(&subject->staging, subject->size);
     for (int i = 0; i < envelope->count; i++) {
         wedge_add(&fit.creature, envelope->points[i]);
-        Vec3 shadow = staging_shadow_of(&subject->staging, envelope->points[i]);
-        /* The shadow of what is high above the ground has faded to nothing. */
-        for (int side = 0; side < 4 && envelope->points[i].y < 0.45F * subject->size; side++) {
-            Vec3 out = side < 2 ? axes.x : vec3(-axes.x.z, 0, axes.x.x);
-            wedge_add(&fit.shadow, vec3_along(shadow, out, side % 2 ? reach : -reach));
-        }
+        wedge_add(&fit.shadow, staging_shadow_of(&subject->staging, envelope->points[i]));
     }
     return fit;
 }

@@ -10,15 +10,16 @@ void scene_add(Scene *scene, Draw draw) {
     scene->draws[scene->draw_count++] = draw;
 }
 
-static Hash hash_source(Hash hash, const char *name, const char *suffix) {
+const char *scene_shader_source(const char *name, bool fragment) {
     char full[NAME_MAX_BYTES];
-    snprintf(full, sizeof full, "%s%s", name, suffix);
+    snprintf(full, sizeof full, "%s.%s", name, fragment ? "frag" : "vert");
     const EmbeddedFile *file = embedded_find("shaders", full);
-    return hash_bytes(hash, file->bytes, embedded_size(file));
+    return (file ? file : embedded_find("shaders", "cover.vert"))->bytes;
 }
 
 static Hash hash_shader(Hash hash, const char *name) {
-    return hash_source(hash_source(hash, name, ".vert"), name, ".frag");
+    return hash_string(hash_string(hash, scene_shader_source(name, false)),
+                       scene_shader_source(name, true));
 }
 
 static Hash hash_draw(Hash hash, const Draw *draw) {
@@ -43,7 +44,8 @@ Hash scene_shadow_hash(const Scene *scene) {
 
 Hash scene_hash(const Scene *scene) {
     int numbers[] = {scene->size.width, scene->size.height, (int)scene->antialiasing};
-    Hash hash = hash_shader(hash_source(0, SCENE_COMMON_SHADER, ""), SCENE_BLUR_SHADER);
+    Hash hash = hash_string(0, embedded_find("shaders", SCENE_COMMON_SHADER)->bytes);
+    hash = hash_shader(hash_shader(hash, SCENE_BLUR_SHADER), SCENE_RESOLVE_SHADER);
     hash = HASH_VALUE(HASH_VALUE(hash, numbers), scene->background);
     hash = HASH_VALUE(HASH_VALUE(hash, scene->globals), scene->shadow);
     for (int i = 0; i < scene->draw_count; i++) {

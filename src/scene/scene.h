@@ -77,6 +77,10 @@ typedef struct {
 
 #define SCENE_COMMON_SHADER "common.glsl"
 #define SCENE_BLUR_SHADER "shadow_blur"
+#define SCENE_RESOLVE_SHADER "resolve"
+
+/* A shader with no .vert of its own covers the whole target. */
+const char *scene_shader_source(const char *name, bool fragment);
 
 void scene_add(Scene *scene, Draw draw);
 /* Covers all of the scene, and the source of its shaders. */

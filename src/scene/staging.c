@@ -72,8 +72,8 @@ static const struct {
     const char *name;
     float azimuth, elevation, zoom;
 } standard_views[] = {
-    {"front", 0, 12, 1},        {"side", 90, 10, 1},  {"three-quarter", 35, 18, 1},
-    {"distant", 35, 18, 0.34F}, {"back", 180, 15, 1}, {"top", 0, 80, 1},
+    {"front", 0, 12, 1},        {"side", 90, 10, 1},  {"three-quarter", 39, 18, 1},
+    {"distant", 39, 18, 0.32F}, {"back", 180, 15, 1}, {"top", 0, 80, 1},
 };
 
 static bool read_cameras(Staging *staging, const Profile *profile, Arena *arena, Error *error) {

@@ -8,7 +8,10 @@ enum {
     MAX_MOTIONS = 256
 };
 
-static const char *const axes[] = {"x", "y", "z"};
+static const struct {
+    const char *name;
+    Vec3 direction;
+} axes[] = {{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}};
 
 static const MotionPreset presets[] = {
     {"breathe", CHANNEL_SWELL, AXIS_Y, 0.03F, 0.3F, 0, 0, "swells and shrinks",
@@ -162,13 +165,13 @@ static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Er
             return false;
         }
         float behind = spec.lag * (float)scope.index + (part->twin ? spec.mirror_phase : 0);
-        Vec3 axis = vec3(spec.axis == AXIS_X, spec.axis == AXIS_Y, spec.axis == AXIS_Z);
-        rig->drives[rig->drive_count++] = (Drive){index,
-                                                  i,
-                                                  motion_preset(&spec)->channel,
-                                                  vec3_scale(axis, spec.amount),
-                                                  spec.hz,
-                                                  spec.phase - behind};
+        rig->drives[rig->drive_count++] =
+            (Drive){index,
+                    i,
+                    motion_preset(&spec)->channel,
+                    vec3_scale(axes[spec.axis].direction, spec.amount),
+                    spec.hz,
+                    spec.phase - behind};
         motion->spec = i == entry->first ? spec : motion->spec;
     }
     return true;
