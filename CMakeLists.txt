@@ -3,7 +3,7 @@ project(bestiary C)
 
 option(BESTIARY_WERROR "Treat warnings as errors" OFF)
 option(BESTIARY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
-option(BESTIARY_TESTS "Build the tests" ON)
+option(BESTIARY_TESTS "Build the tests, which need cmocka" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -1,0 +1,19 @@
+# Each test_*.c is one program and one ctest test, named after its folder and file.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(test_support STATIC support/support.c)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC core PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                           BESTIARY_PROGRAM="$<TARGET_FILE:bestiary>")
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.c)
+foreach(source IN LISTS test_sources)
+  string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name "${source}")
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(${name} bestiary)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0:exitcode=99;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
+endforeach()

@@ -1,0 +1,197 @@
+#include "support/support.h"
+
+static void edit(const char *patch) {
+    write_json("profiles/kit.json", format("{'extends': 'builtin:fox_cub'%s}", patch));
+}
+
+static void set_case(const char *fields) {
+    write_json("golden/suite.json",
+               format("{'cases': {'kit': {'size': '160x160', 'lod': 'close', %s}}}", fields));
+}
+
+static void approve_a_fox(void) {
+    edit("");
+    set_case("'kind': 'render', 'states': ['idle', 'walk']");
+    bestiary(1, "check");
+    bestiary(0, "approve kit");
+    bestiary(0, "check");
+}
+
+static const cJSON *first_tile(Outcome check) {
+    return at(check.json, "cases.0.tiles.0");
+}
+
+static const char *snapshot(void) {
+    return shell("find golden -type f | sort | xargs cksum; find golden | wc -l").out;
+}
+
+TEST(a_missing_golden_fails_again_on_a_retry_and_nothing_is_written_among_the_goldens) {
+    edit("");
+    set_case("'kind': 'render'");
+    const char *before = snapshot();
+    for (int attempt = 0; attempt < 2; attempt++) {
+        assert_string_equal(text_at(first_tile(bestiary(1, "check")), "reason"), "missing_golden");
+    }
+    bestiary(2, "check -o golden/out");
+    assert_string_equal(snapshot(), before);
+}
+
+TEST(approve_copies_the_bytes_that_were_looked_at) {
+    approve_a_fox();
+    assert_int_equal(shell("cmp out/kit/walk.png golden/kit/walk.png && cmp out/kit/walk.parts.png "
+                           "golden/kit/walk.parts.png")
+                         .status,
+                     0);
+    JsonDocument manifest;
+    assert_ok(json_load(&manifest, "golden/kit/manifest.json", &arena, &error));
+    assert_string_equal(text_at(manifest.root, "tiles.walk.lod"), "close");
+    assert_contains(text_at(manifest.root, "tiles.walk.renderer"), "llvmpipe");
+    assert_string_equal(text_at(at(manifest.root, "individuals")->child, "profile.parts.ear.shape"),
+                        "cone");
+    assert_string_equal(text_at(at(manifest.root, "individuals")->child, "part_ids.1"), "body");
+}
+
+TEST(a_longer_ear_is_blamed_on_the_ear_and_its_field) {
+    approve_a_fox();
+    edit(", 'parts': {'ear': {'height': 0.25}}");
+    const char *before = snapshot();
+    const cJSON *tile = first_tile(bestiary(1, "check"));
+    assert_string_equal(text_at(tile, "stage"), "geometry");
+    assert_memory_equal(text_at(tile, "parts.0.name"), "ear (", 5);
+    assert_string_equal(text_at(tile, "changes.0.path"), "parts.ear.height");
+    assert_near(number_at(tile, "threshold"), 0.05, 0);
+    assert_true(file_exists("out/kit/idle.heat.png"));
+    assert_string_equal(snapshot(), before);
+}
+
+TEST(a_part_that_vanished_is_named_first) {
+    approve_a_fox();
+    edit(", 'parts': {'face': {'mouth': false}}");
+    const cJSON *tile = first_tile(bestiary(1, "check"));
+    assert_string_equal(text_at(tile, "parts.0.name"), "mouth");
+    assert_string_equal(text_at(tile, "parts.0.change"), "gone");
+}
+
+TEST(a_creature_that_merely_grew_fails_until_it_is_reframed) {
+    approve_a_fox();
+    edit(", 'scale': 1.05");
+    bestiary(1, "check");
+    bestiary(0, "check --reframe");
+}
+
+TEST(a_view_that_was_edited_is_not_hidden_by_the_kept_camera) {
+    approve_a_fox();
+    set_case("'kind': 'render', 'states': ['idle', 'walk'], 'azimuth': 50");
+    bestiary(1, "check");
+}
+
+TEST(a_new_look_or_a_new_driver_is_named_as_the_cause) {
+    approve_a_fox();
+    shell("cp golden/kit/walk.png golden/kit/idle.png; sed -i 's/\"pixels\": \"./\"pixels\": "
+          "\"0x/' golden/kit/manifest.json");
+    const cJSON *tile = first_tile(bestiary(1, "check"));
+    assert_string_equal(text_at(tile, "stage"), "pixels");
+    assert_near(number_at(tile, "threshold"), 0.1, 0);
+    shell("sed -i 's/\"look_version\": [0-9]*/\"look_version\": 0/' golden/kit/manifest.json");
+    assert_contains(text_at(first_tile(bestiary(1, "check")), "message"), "look_version 0");
+}
+
+TEST(another_size_an_unreadable_golden_and_a_dropped_tile_all_fail) {
+    approve_a_fox();
+    write_json("golden/suite.json",
+               "{'cases': {'kit': {'size': '160x161', 'kind': 'render', 'states': ['idle']}}}");
+    Outcome check = bestiary(1, "check");
+    assert_string_equal(text_at(check.json, "cases.0.tiles.0.reason"), "size_mismatch");
+    assert_string_equal(text_at(check.json, "cases.0.tiles.1.reason"), "not_drawn");
+    bestiary(0, "approve --all");
+    assert_false(file_exists("golden/kit/walk.png"));
+    write_json("golden/kit/idle.png", "version https://git-lfs.github.com/spec/v1");
+    assert_contains(text_at(first_tile(bestiary(1, "check")), "message"), "Git LFS");
+}
+
+TEST(a_blank_frame_fails_and_cannot_be_approved) {
+    edit(", 'frame_target': [0, 50, 0], 'frame_distance': 2");
+    set_case("'kind': 'render'");
+    assert_string_equal(text_at(first_tile(bestiary(1, "check")), "reason"), "blank");
+    assert_string_equal(text_at(bestiary(2, "approve kit").json, "error.code"), "not_approvable");
+    assert_false(folder_exists("golden/kit"));
+}
+
+TEST(an_empty_suite_an_uncovered_profile_and_a_deleted_one_all_fail) {
+    write_json("golden/suite.json", "{'cases': {}}");
+    assert_string_equal(text_at(bestiary(1, "check").json, "problems.0.reason"), "empty_suite");
+    approve_a_fox();
+    write_json("profiles/stray.json", "{}");
+    assert_string_equal(text_at(bestiary(1, "check").json, "problems.0.profile"), "stray");
+    bestiary(0, "check kit");
+    shell("sed -i 's/^{/{\"skip\": \"stray\", /' golden/suite.json");
+    bestiary(0, "check");
+    write_json("golden/suite.json", "{'cases': {'fox_cub': {}}}");
+    assert_string_equal(text_at(bestiary(2, "check").json, "error.path"), "cases.fox_cub.profile");
+}
+
+TEST(approve_refuses_what_is_stale_altered_or_from_another_device) {
+    approve_a_fox();
+    const char *before = snapshot();
+    edit(", 'parts': {'nose': {'color': 'red'}}");
+    assert_contains(bestiary(2, "approve kit").err, "changed since");
+    bestiary(1, "check");
+    shell("cp out/kit/idle.png out/kit/walk.png");
+    assert_contains(bestiary(2, "approve kit").err, "no longer the picture");
+    shell("sed -i 's/\"software\"/\"gpu\"/' out/kit/manifest.json");
+    assert_contains(bestiary(2, "approve kit/idle").err, "gpu");
+    bestiary(2, "approve");
+    assert_string_equal(snapshot(), before);
+}
+
+TEST(one_tile_can_be_approved_alone) {
+    approve_a_fox();
+    edit(", 'parts': {'nose': {'color': 'red'}}");
+    bestiary(1, "check");
+    bestiary(0, "approve kit/idle");
+    Outcome check = bestiary(1, "check");
+    assert_string_equal(text_at(check.json, "cases.0.tiles.0.verdict"), "pass");
+    assert_string_equal(text_at(check.json, "cases.0.tiles.1.changes.0.path"), "parts.nose.color");
+}
+
+TEST(msaa_needs_a_named_environment_with_goldens_of_its_own) {
+    edit("");
+    set_case("'kind': 'render', 'aa': 'msaa'");
+    assert_string_equal(text_at(bestiary(2, "check").json, "error.path"), "cases.kit.aa");
+    write_json("golden/suite.json",
+               "{'environments': {'lab': {}}, 'cases': {'kit': {'kind': 'render', 'size': '64x64', "
+               "'aa': 'msaa', 'environments': 'lab'}}}");
+    const char *command =
+        text_at(bestiary(1, "check --environment lab -o 'my out'").json, "approve_command");
+    assert_int_equal(shell("\"$B\" %s", command + strlen("bestiary ")).status, 0);
+    bestiary(0, "check --environment lab");
+    assert_true(file_exists("golden/kit@lab/manifest.json"));
+}
+
+TEST(a_check_does_not_replace_a_folder_that_it_did_not_write) {
+    edit("");
+    set_case("'kind': 'render'");
+    write_json("out/kit/thesis.txt", "years of work");
+    bestiary(2, "check");
+    assert_true(file_exists("out/kit/thesis.txt"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_missing_golden_fails_again_on_a_retry_and_nothing_is_written_among_the_goldens),
+        CASE(approve_copies_the_bytes_that_were_looked_at),
+        CASE(a_longer_ear_is_blamed_on_the_ear_and_its_field),
+        CASE(a_part_that_vanished_is_named_first),
+        CASE(a_creature_that_merely_grew_fails_until_it_is_reframed),
+        CASE(a_view_that_was_edited_is_not_hidden_by_the_kept_camera),
+        CASE(a_new_look_or_a_new_driver_is_named_as_the_cause),
+        CASE(another_size_an_unreadable_golden_and_a_dropped_tile_all_fail),
+        CASE(a_blank_frame_fails_and_cannot_be_approved),
+        CASE(an_empty_suite_an_uncovered_profile_and_a_deleted_one_all_fail),
+        CASE(approve_refuses_what_is_stale_altered_or_from_another_device),
+        CASE(one_tile_can_be_approved_alone),
+        CASE(msaa_needs_a_named_environment_with_goldens_of_its_own),
+        CASE(a_check_does_not_replace_a_folder_that_it_did_not_write),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,112 @@
+#include "support/support.h"
+
+#include "creature/mesher.h"
+
+/* By the divergence theorem. It is right only for a closed mesh that faces outward. */
+static double volume_of(const Skin *skin) {
+    double volume = 0;
+    for (const uint32_t *corner = skin->indices; corner < skin->indices + 3 * skin->triangle_count;
+         corner += 3) {
+        volume += vec3_dot(skin->vertices[corner[0]].position,
+                           vec3_cross(skin->vertices[corner[1]].position,
+                                      skin->vertices[corner[2]].position)) /
+                  6;
+    }
+    return volume;
+}
+
+TEST(each_shape_has_its_textbook_volume_alone_and_mirrored) {
+    static const struct {
+        const char *fields;
+        double volume;
+    } cases[] = {
+        {"'shape': 'ball', 'radii': [1, 2, 1.5]", 4 * M_PI},
+        {"'shape': 'ball', 'radii': 1, 'flat_bottom': 0.5", 9 * M_PI / 8},
+        {"'shape': 'ball', 'radii': 1, 'exponent': 4", 6.48199},
+        {"'shape': 'limb', 'radius': 1, 'length': 2", 10 * M_PI / 3},
+        {"'shape': 'cone', 'radius': 1, 'height': 3, 'round': 0.001", M_PI},
+        {"'shape': 'cone', 'radius': 2, 'r2': 1, 'height': 3, 'depth': 0.5, 'round': 0.001",
+         3.5 * M_PI},
+        {"'shape': 'box', 'size': [1, 2, 3], 'round': 0.01", 6},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Subject *subject =
+            subject_of(format("{'parts': {'a': {%s, 'mirror': true}}}", cases[i].fields), 1);
+        const Skin *skin = &body_of(subject, LOD_CLOSE)->skin;
+        EXPECT(fabs(volume_of(skin) / (2 * cases[i].volume) - 1) < 0.02, "%s has %g",
+               cases[i].fields, volume_of(skin) / 2);
+        float lowest = INFINITY;
+        for (int n = 0; n < skin->vertex_count; n++) {
+            lowest = fminf(lowest, skin->vertices[n].position.y);
+        }
+        assert_near(lowest, 0, 0.01);
+    }
+}
+
+TEST(the_foxs_blends_are_each_one_closed_surface_with_no_handle) {
+    for (uint32_t seed = 1; seed <= 8; seed++) {
+        const Subject *fox = subject_of(FOX, seed);
+        for (int root = 0; root < 2; root++) {
+            MeshDetail detail = {0.001F, 0.09F};
+            Mesh mesh = {.arena = &arena};
+            Blend blend;
+            assert_ok(blend_make(&blend, &fox->creature,
+                                 part_of(fox, root ? "head" : "tail", 0)->blend_root, &arena,
+                                 &error));
+            Surface surface = blend_surface(&blend);
+            assert_ok(mesher_march(&mesh, &blend, detail, &error) &&
+                      mesher_refine(&mesh, &surface, detail, &error) &&
+                      mesher_cut_seams(&mesh, &blend, &error));
+            assert_int_equal(mesh.point_count - mesh.corner_count / 2 + mesh.corner_count / 3,
+                             2); /* Euler */
+            for (int corner = 0; corner < mesh.corner_count; corner++) {
+                assert_int_equal(mesh.vertex[corner_next(corner)],
+                                 mesh.vertex[corner_previous(mesh.opposite[corner])]);
+                assert_near(surface.distance(&blend, mesh_at(&mesh, corner)->position), 0, 0.002);
+            }
+        }
+    }
+}
+
+TEST(a_blend_fills_the_crease_and_its_skin_follows_both_parts) {
+    Subject *subject = subject_of(
+        "{'parts': {'a': {'shape': 'ball', 'radii': 1},"
+        "'b': {'shape': 'ball', 'radii': 1, 'on': 'a', 'at': [1.6, 0, 0], 'blend': 0.6}}}",
+        1);
+    const Skin *skin = &body_of(subject, LOD_CLOSE)->skin;
+    int on_seam = 0;
+    for (const SkinVertex *vertex = skin->vertices; vertex < skin->vertices + skin->vertex_count;
+         vertex++) {
+        assert_near(vertex->weights[0] + vertex->weights[1], 1, 1e-5);
+        if (fabsf(vertex->position.x - 0.8F) < 0.005F) {
+            /* Both balls are reach / 6 away there, where the bare crease has a radius of 0.6. */
+            assert_near(hypotf(vertex->position.y - 1, vertex->position.z), sqrt(1.1 * 1.1 - 0.64),
+                        0.01);
+            assert_near(vertex->weights[0], 0.5, 0.02);
+            on_seam++;
+        } else {
+            assert_int_equal(vertex->part, vertex->position.x > 0.8F);
+        }
+    }
+    assert_true(on_seam > 20);
+}
+
+TEST(each_level_has_fewer_triangles_and_the_same_bulk) {
+    Subject *fox = subject_of(FOX, 1);
+    for (Lod lod = LOD_MEDIUM; lod < LOD_COUNT; lod++) {
+        assert_true(body_of(fox, lod)->counts.triangles <
+                    0.7 * body_of(fox, lod - 1)->counts.triangles);
+        assert_near(volume_of(&body_of(fox, lod)->skin) / volume_of(&body_of(fox, LOD_CLOSE)->skin),
+                    1, 0.03);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(each_shape_has_its_textbook_volume_alone_and_mirrored),
+        CASE(the_foxs_blends_are_each_one_closed_surface_with_no_handle),
+        CASE(a_blend_fills_the_crease_and_its_skin_follows_both_parts),
+        CASE(each_level_has_fewer_triangles_and_the_same_bulk),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

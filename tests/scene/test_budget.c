@@ -1,0 +1,79 @@
+#include "support/support.h"
+
+#include "scene/compose.h"
+
+TEST(a_thousand_foxes_stay_in_budget) {
+    Outcome sweep = bestiary(0, "validate '" FOX "' --seeds 1-1000");
+    assert_near(number_at(sweep.json, "profiles.0.seeds"), 1000, 0);
+    assert_between(number_at(sweep.json, "profiles.0.triangles"), 1000, 6000);
+    assert_between(number_at(sweep.json, "profiles.0.draw_calls"), 1, 4);
+}
+
+TEST(the_counts_are_what_the_colour_pass_draws_from_any_side) {
+    Subject *fox = subject_of(FOX, 1);
+    const Body *body = body_of(fox, LOD_CLOSE);
+    Pose pose;
+    Figure figure;
+    assert_ok(pose_make(&pose, &fox->rig, &arena, &error));
+    pose_set(&pose, &fox->rig, 1, 0.4);
+    assert_ok(figure_make(&figure, fox, body, &pose, &arena, &error));
+    for (int side = 0; side < 6; side++) {
+        Viewpoint viewpoint = {
+            {vec3_scale(direction_from(60 * (float)side, 20), 3), vec3(0, 0.3F, 0), 20},
+            {256, 256}};
+        Scene scene;
+        assert_ok(scene_compose(&scene, &figure, &viewpoint, &arena, &error));
+        Counts drawn = {0};
+        for (const Draw *draw = scene.draws; draw < scene.draws + scene.draw_count; draw++) {
+            bool counts = draw->passes[PASS_COLOR] && strcmp(draw->shader, "ground") != 0;
+            drawn.triangles += counts ? draw->triangle_count : 0;
+            drawn.draw_calls += counts;
+        }
+        assert_int_equal(drawn.triangles, body->counts.triangles);
+        assert_int_equal(drawn.draw_calls, body->counts.draw_calls);
+    }
+}
+
+TEST(going_over_names_the_count_and_the_limit) {
+    int triangles = body_of(subject_of(FOX, 1), LOD_CLOSE)->counts.triangles;
+    Subject *fox = try_subject(FOX, 1, "{'complexity': 3}");
+    assert_refused(subject_body(fox, LOD_CLOSE, &error), ERROR_OVER_BUDGET, "complexity");
+    assert_contains(error.message, format("%d triangles", triangles));
+    assert_contains(error.message, "3000");
+    assert_refused(try_subject(FOX, 1, "{'budget.shapes': 16}"), ERROR_OVER_BUDGET,
+                   "budget.shapes");
+    assert_refused(
+        try_subject(FOX, 1,
+                    "{'parts.tail.chain.count': 60, 'parts.tail.radii': 1, 'parts.tail.blend': 0,"
+                    " 'parts.tail.chain.step': null}"),
+        ERROR_OVER_BUDGET, "complexity");
+    assert_refused(subject_body(try_subject(FOX, 1, "{'budget.draw_calls': 2}"), LOD_FAR, &error),
+                   ERROR_OVER_BUDGET, "budget.draw_calls");
+}
+
+TEST(a_budget_overrides_one_limit_of_its_complexity) {
+    Subject *fox = try_subject(FOX, 1, "{'complexity': 3, 'budget.triangles': 6000}");
+    assert_ok(fox && subject_body(fox, LOD_CLOSE, &error));
+    assert_int_equal(fox->limits.shapes, 40);
+}
+
+TEST(a_fault_that_only_some_seeds_have_names_the_seed) {
+    write_json(
+        "a.json",
+        "{'genes': {'r': {'between': [-0.02, 1]}}, 'parts': {'a': {'shape': 'box', 'size': 'r'}}}");
+    Outcome sweep = bestiary(2, "validate a.json --seeds 1-400");
+    const char *seed = strstr(text_at(sweep.json, "error.message"), "seed ");
+    EXPECT(seed, "%s", sweep.err);
+    bestiary(2, "validate a.json --%s", seed);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_thousand_foxes_stay_in_budget),
+        CASE(the_counts_are_what_the_colour_pass_draws_from_any_side),
+        CASE(going_over_names_the_count_and_the_limit),
+        CASE(a_budget_overrides_one_limit_of_its_complexity),
+        CASE(a_fault_that_only_some_seeds_have_names_the_seed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
