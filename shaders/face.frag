@@ -5,6 +5,7 @@ flat in vec3 height_side_id;
 flat in vec4 first;  // colour, kind
 flat in vec4 second; // colour, blink
 flat in vec3 style;
+flat in vec4 rim;
 
 float sample_size;
 
@@ -40,15 +41,26 @@ vec4 brow(float height) {
     return vec4(first.rgb, 1.0) * inside(arch(p, rise / scale) * scale - fullness);
 }
 
-// style: two curves or one, how far open, weight.
+float segment(vec2 p, vec2 from, vec2 to) {
+    vec2 along = to - from;
+    return length(p - from - along * clamp(dot(p - from, along) / dot(along, along), 0.0, 1.0));
+}
+
+// style: cat, smile, bunny or beaver; how far open; weight.
 vec4 mouth(float height) {
-    bool cat = style.x < 0.5;
-    float span = cat ? 0.5 : 1.0;
-    vec2 p = vec2(cat ? abs(place.x) - 0.5 : place.x, place.y) / span;
+    bool split = style.x != 1.0;
+    float span = split ? 0.5 : 1.0;
+    vec2 folded = vec2(abs(place.x), place.y);
+    vec2 p = vec2(split ? folded.x - 0.5 : place.x, place.y) / span;
     float lip = arch(p, -height / span) * span;
-    float stem = length(vec2(place.x, place.y - clamp(place.y, 0.0, 1.4 * height)));
+    if (style.x == 2.0) {
+        lip = max(lip, folded.x - 0.7);
+    } else if (style.x == 3.0) {
+        lip = min(lip, segment(folded, vec2(0.88, 0.1), vec2(1.1, -0.04)));
+    }
+    float stem = segment(place, vec2(0.0), vec2(0.0, (style.x == 0.0 ? 1.4 : 2.2) * height));
     float half_weight = max(0.5 * style.z, 0.6 * sample_size);
-    float stroke = (cat ? min(lip, stem) : lip) - half_weight;
+    float stroke = (split ? min(lip, stem) : lip) - half_weight;
 
     float lip_height = -height * (1.0 - min(p.x * p.x, 1.0));
     vec2 radii = vec2(0.62, height + 0.9 * style.y);
@@ -73,7 +85,8 @@ vec4 open_eye(float height, float side, float blink) {
     vec3 color = mix(first.rgb, second.rgb, iris * smoothstep(0.15, -0.6, unit.y));
     float glint = ellipse(p - vec2(-0.3 * side, 0.42 * radii.y), vec2(0.33, 0.35 * squash));
     color = mix(color, vec3(1.0), inside(glint));
-    return vec4(color, 1.0) * inside(style.x > 0.0 ? min(ball, lash) : ball);
+    vec4 ring = vec4(rim.rgb, 1.0) * rim.a * inside(ball - 0.2);
+    return mix(ring, vec4(color, 1.0), inside(style.x > 0.0 ? min(ball, lash) : ball));
 }
 
 vec4 shut_eye(float height) {

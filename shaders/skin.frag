@@ -1,11 +1,15 @@
+#define LAYERS (VARIANT % 5)
+
 in vec4 surface;
 in vec3 to_eye;
-flat in vec4 tint;
+in vec3 base_color;
+in vec3 grain;
+flat in vec2 id_material;
 
-#if VARIANT > 0
-in vec3 paint_place[VARIANT];
-flat in vec4 paint_color[VARIANT];
-flat in vec4 paint_form[VARIANT];
+#if LAYERS > 0
+in vec3 paint_place[LAYERS];
+flat in vec4 paint_color[LAYERS];
+flat in vec4 paint_form[LAYERS];
 flat in vec4 paint_softness;
 
 // The share of a turn about Y, from 0 at +Z to a half at -Z, to within half a degree.
@@ -26,14 +30,37 @@ float coverage(vec3 place, vec4 form, float softness) {
 }
 #endif
 
+#if VARIANT >= 5
+// Smooth and about even from -1 to 1: waves that bend each other. It needs no hash and no texture.
+float mottle(vec3 p) {
+    vec3 bend = abs(fract(p.yzx * 0.37) - 0.5);
+    vec3 wave = smoothstep(0.0, 0.5, abs(fract(p + 2.1 * bend + 0.6 * p.zxy) - 0.5));
+    return (wave.x + wave.y + wave.z) / 1.5 - 1.0;
+}
+
+// Wash, moss and crosshatch are 1, 2 and 3. `grain` is in creature sizes.
+vec3 apply_material(vec3 albedo, float material) {
+    float wash = material > 0.5 ? 0.09 * mottle(grain * 6.0) : 0.0;
+    float speckle = material == 2.0 ? 0.09 * smoothstep(0.1, 0.4, mottle(grain.zxy * 67.0 + grain * 31.0)) : 0.0;
+    vec2 diagonals = vec2(grain.x + grain.z, grain.x - grain.z) * 15.0;
+    vec2 from_line = abs(fract(diagonals) - 0.5) / max(fwidth(diagonals), 0.045);
+    float hatch = material == 3.0 ? 1.0 - smoothstep(0.7, 1.6, min(from_line.x, from_line.y)) : 0.0;
+    hatch *= smoothstep(0.3, 0.6, abs(surface.y));
+    return albedo * (1.0 + wash * vec3(1.3, 1.0, 0.5) - speckle) * (1.0 - 0.53 * hatch);
+}
+#endif
+
 void main() {
-    vec3 albedo = tint.rgb;
-#if VARIANT > 0
-    for (int n = 0; n < VARIANT; n++) {
+    vec3 albedo = base_color;
+#if LAYERS > 0
+    for (int n = 0; n < LAYERS; n++) {
         float share = coverage(paint_place[n], paint_form[n], paint_softness[n]);
         albedo = mix(albedo, paint_color[n].rgb, paint_color[n].a * share);
     }
 #endif
+#if VARIANT >= 5
+    albedo = apply_material(albedo, id_material.y);
+#endif
     vec3 normal = surface.xyz * inversesqrt(dot(surface.xyz, surface.xyz) + 1e-12);
-    emit(vec4(toon_light(albedo, normal, to_eye, surface.w), 1.0), tint.w);
+    emit(vec4(toon_light(albedo, normal, to_eye, surface.w), 1.0), id_material.x);
 }

@@ -58,6 +58,7 @@ static bool judge(cJSON *verdict, const Trial *trial, Arena *arena, Error *error
     }
     PngFile golden;
     if (!png_file_load(&golden, path, arena, error)) {
+        error_append(error, ", in %s", path);
         return error_status(error) == STATUS_BAD_INPUT &&
                fail(verdict, "unreadable_golden", error->message);
     }

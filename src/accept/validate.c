@@ -70,6 +70,7 @@ static bool validate_bundle(cJSON *entry, const Bundle *bundle, const ValidateRe
     cJSON_AddNumberToObject(entry, "shapes", most.shapes);
     cJSON_AddNumberToObject(entry, "triangles", most.triangles);
     cJSON_AddNumberToObject(entry, "draw_calls", most.draw_calls);
+    cJSON_AddNumberToObject(entry, "leaves", most.leaves);
     return first_failure == count;
 }
 

@@ -65,7 +65,7 @@ bool color_parse(const char *text, Color *out, Error *error) {
     if (color_find(text, out)) {
         return true;
     }
-    if (text[0] == '#') {
+    if (text[0] == '#' || find_hexadecimal(text, out)) {
         return FAIL(error, ERROR_WRONG_TYPE, "\"%s\" is not a colour: write #rgb or #rrggbb", text);
     }
     Suggestion suggestion = suggestion_for(text);

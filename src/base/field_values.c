@@ -246,6 +246,19 @@ static bool read_numbers(void *slot, const Field *field, const cJSON *value,
     return out->values != NULL;
 }
 
+static bool read_colors(void *slot, const Field *field, const cJSON *value,
+                        const FieldReader *reader) {
+    ColorList *out = slot;
+    *out = (ColorList){.count = member_count(value)};
+    out->colors = ARENA_NEW(reader->arena, Color, out->count, reader->error);
+    for (int i = 0; out->colors && i < out->count; i++) {
+        if (!read_color(&out->colors[i], field, member_at(value, i), reader)) {
+            return fail_in_member(value, i, reader);
+        }
+    }
+    return out->colors != NULL;
+}
+
 /* Only counts while `list` has no storage. */
 static bool add_seed_range(NumberList *list, double first, double last, Error *error) {
     if (last > UINT32_MAX || first > last) {
@@ -367,6 +380,21 @@ static bool read_map(void *slot, const Field *field, const cJSON *value,
     return true;
 }
 
+static bool read_list(void *slot, const Field *field, const cJSON *value,
+                      const FieldReader *reader) {
+    FieldMap *out = slot;
+    *out = (FieldMap){.count = member_count(value)};
+    out->items =
+        arena_allocate(reader->arena, (size_t)out->count, field->table->size, reader->error);
+    for (int i = 0; out->items && i < out->count; i++) {
+        if (!fields_read((char *)out->items + (size_t)i * field->table->size, field->table,
+                         member_at(value, i), reader)) {
+            return fail_in_member(value, i, reader);
+        }
+    }
+    return out->items != NULL;
+}
+
 static bool read_any(void *slot, const Field *field, const cJSON *value,
                      const FieldReader *reader) {
     (void)field;
@@ -408,6 +436,7 @@ bool field_read(void *slot, const Field *field, const cJSON *value, const FieldR
         [FIELD_KIND] = read_choice,     [FIELD_OBJECT] = read_object,
         [FIELD_MAP] = read_map,         [FIELD_PAIRS] = read_pairs,
         [FIELD_SOURCES] = read_sources, [FIELD_ANY] = read_any,
+        [FIELD_COLORS] = read_colors,   [FIELD_LIST] = read_list,
     };
     if (cJSON_IsNull(value)) {
         value = NULL;

@@ -15,6 +15,7 @@ typedef enum {
     FIELD_RADII,   /* Vec3, from three numbers or one for all */
     FIELD_SIZE,    /* PixelSize, from "WxH" */
     FIELD_COLOR,   /* Color */
+    FIELD_COLORS,  /* ColorList */
     FIELD_TEXT,    /* const char * */
     FIELD_TEXTS,   /* NameList, from one text or a list */
     FIELD_NUMBERS, /* NumberList, from one number or a list */
@@ -23,6 +24,7 @@ typedef enum {
     FIELD_KIND,    /* as FIELD_CHOICE; the rows are FieldKinds, which bring more fields */
     FIELD_OBJECT,  /* a pointer to the struct that `table` fills */
     FIELD_MAP,     /* FieldMap of such structs, keyed by name */
+    FIELD_LIST,    /* FieldMap of such structs, from a list, so with no names */
     FIELD_PAIRS,   /* const cJSON *: an object that its user reads */
     FIELD_SOURCES, /* const cJSON *: a text, an object or a list of them */
     FIELD_ANY,     /* const cJSON * */
@@ -49,6 +51,11 @@ typedef struct {
     double *values;
     int count;
 } NumberList;
+
+typedef struct {
+    Color *colors;
+    int count;
+} ColorList;
 
 typedef struct {
     const char **names;
@@ -97,7 +104,7 @@ typedef struct {
 #define LENGTH .unit = "m", RANGE(1e-4, 1e4)
 #define LENGTH_OR_ZERO .unit = "m", RANGE(0, 1e4)
 #define OFFSET .unit = "m", RANGE(-1e4, 1e4)
-#define ANGLE .unit = "degrees", RANGE(-360, 360)
+#define ANGLE .unit = "degrees", RANGE(-3600, 3600)
 
 struct FieldTable {
     const char *name;

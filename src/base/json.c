@@ -93,6 +93,9 @@ bool json_load(JsonDocument *out, const char *path, Arena *arena, Error *error) 
 
 bool json_blame(const JsonDocument *document, Error *error) {
     if (!error->file[0] && error_status(error) == STATUS_BAD_INPUT) {
+        if (document->within) {
+            error_prefix(error, "%s", document->within);
+        }
         json_locate(document->text, error->path, &error->line, &error->column);
         error_set_file(error, document->file);
     }

@@ -14,6 +14,7 @@ typedef struct {
     const char *file; /* for errors */
     const char *text; /* as scanned: comments are blank, every place is as written */
     cJSON *root;
+    const char *within; /* the path of `root` when it is not the whole file, or NULL */
 } JsonDocument;
 
 /* Reads a text file as UTF-8 with no byte order mark, whether it was saved so or as UTF-16. */

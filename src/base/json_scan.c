@@ -154,7 +154,10 @@ static bool scan_string(Scanner *scanner) {
             length = escape_length(here);
         }
         if (length == 0) {
-            return fail_here(scanner, ERROR_SYNTAX, "bad escape; write a backslash as \\\\");
+            return fail_here(scanner, ERROR_SYNTAX,
+                             here[1] == 'u'
+                                 ? "this \\u escape is not a character that text can hold"
+                                 : "bad escape; write a backslash as \\\\");
         }
         scanner->at += (size_t)length;
     }

@@ -24,6 +24,14 @@ float power(float base, float exponent) {
     return Sleef_cinz_powf1_u10purec(base, exponent);
 }
 
+float exponential(float exponent) {
+    return Sleef_cinz_expf1_u10purec(exponent);
+}
+
+float acos_degrees(float cosine) {
+    return Sleef_cinz_acosf1_u35purec(clamp(cosine, -1, 1)) * (180 / PI);
+}
+
 Vec3 direction_from(float azimuth, float elevation) {
     float level = cos_degrees(elevation);
     return vec3(level * sin_degrees(azimuth), sin_degrees(elevation), level * cos_degrees(azimuth));

@@ -31,6 +31,8 @@ typedef struct {
 float sin_degrees(float angle);
 float cos_degrees(float angle);
 float power(float base, float exponent);
+float exponential(float exponent);
+float acos_degrees(float cosine);
 
 static inline int min_int(int a, int b) {
     return a < b ? a : b;
@@ -137,6 +139,11 @@ static inline Vec3 vec3_unit(Vec3 v) {
     return length > 1e-18F ? vec3_scale(v, 1 / length) : vec3(0, 1, 0);
 }
 
+/* What is left of `v` in the plane whose unit normal is given. */
+static inline Vec3 vec3_flatten(Vec3 v, Vec3 normal) {
+    return vec3_along(v, normal, -vec3_dot(v, normal));
+}
+
 static inline Vec3 vec3_min(Vec3 a, Vec3 b) {
     return vec3(min_float(a.x, b.x), min_float(a.y, b.y), min_float(a.z, b.z));
 }
@@ -191,6 +198,13 @@ static inline Bounds bounds_with(Bounds bounds, Vec3 point) {
 static inline Bounds bounds_grown(Bounds bounds, float margin) {
     Vec3 step = vec3(margin, margin, margin);
     return (Bounds){vec3_sub(bounds.low, step), vec3_add(bounds.high, step)};
+}
+
+/* Bits 0, 1 and 2 of `corner` choose the high X, Y and Z. */
+static inline Vec3 bounds_corner(Bounds bounds, int corner) {
+    return vec3(corner & 1 ? bounds.high.x : bounds.low.x,
+                corner & 2 ? bounds.high.y : bounds.low.y,
+                corner & 4 ? bounds.high.z : bounds.low.z);
 }
 
 static inline Vec3 bounds_size(Bounds bounds) {

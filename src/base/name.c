@@ -97,11 +97,15 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate) {
     }
 }
 
+const char *suggestion_best(const Suggestion *suggestion) {
+    int near_enough = (int)strnlen(suggestion->wrong, NAME_MAX_BYTES) / 3 + 1;
+    return suggestion->distance <= near_enough ? suggestion->nearest : NULL;
+}
+
 void suggestion_report(const Suggestion *suggestion, ErrorCode code, const char *kind,
                        Error *error) {
-    int near_enough = (int)strnlen(suggestion->wrong, NAME_MAX_BYTES) / 3 + 1;
     error_set(error, code, "unknown %s \"%.80s\"", kind, suggestion->wrong);
-    if (suggestion->distance <= near_enough) {
+    if (suggestion_best(suggestion)) {
         error_append(error, "; did you mean \"%s\"?", suggestion->nearest);
     } else if (suggestion->count == 0) {
         error_append(error, "; there are none");

@@ -33,6 +33,8 @@ typedef struct {
 
 Suggestion suggestion_for(const char *wrong);
 void suggestion_offer(Suggestion *suggestion, const char *candidate);
+/* The nearest name, or NULL when none is near enough to be a slip. */
+const char *suggestion_best(const Suggestion *suggestion);
 /* Sets `unknown KIND "wrong"`, followed by the nearest name or else the known ones. */
 void suggestion_report(const Suggestion *suggestion, ErrorCode code, const char *kind,
                        Error *error);

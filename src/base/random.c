@@ -27,3 +27,7 @@ Random random_named(Random parent, const char *name) {
 double random_unit(Random *stream) {
     return (double)(next(stream) >> 11) * 0x1p-53;
 }
+
+float random_between(Random *stream, float low, float high) {
+    return low + (high - low) * (float)random_unit(stream);
+}

@@ -15,3 +15,6 @@ Random random_indexed(Random parent, uint64_t index);
 
 /* Uniform in [0, 1). */
 double random_unit(Random *stream);
+/* Uniform from `low` to `high`. C leaves the order of a call's arguments open, so draw one value
+ * to a statement. */
+float random_between(Random *stream, float low, float high);

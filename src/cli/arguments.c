@@ -49,6 +49,19 @@ static bool add_pair(const Parser *parser, const Field *field, const char *text)
     return value && cJSON_AddItemToObject(pairs, key, value);
 }
 
+/* It is read here too, so that a fault in it is placed in the file. */
+static bool add_file(const Parser *parser, const Field *field, const char *path) {
+    JsonDocument document;
+    FieldMap unused;
+    if (!json_load(&document, path, parser->arena, parser->error)) {
+        return false;
+    }
+    json_put(parser->invocation->fields, field->name, json_copy(document.root));
+    return field_read(&unused, field, document.root,
+                      &(FieldReader){.arena = parser->arena, .error = parser->error}) ||
+           json_blame(&document, parser->error);
+}
+
 static bool takes_many(const Field *field) {
     return field->type == FIELD_TEXTS || field->type == FIELD_NUMBERS ||
            field->type == FIELD_SEEDS || field->type == FIELD_SOURCES;
@@ -59,6 +72,9 @@ static bool add_value(const Parser *parser, const Field *field, const char *text
     cJSON *old = json_get(fields, field->name);
     if (field->type == FIELD_PAIRS) {
         return add_pair(parser, field, text);
+    }
+    if (field->type == FIELD_LIST && !old) {
+        return add_file(parser, field, text);
     }
     if (!takes_many(field)) {
         return old ? FAIL(parser->error, ERROR_USAGE, "this is given twice")

@@ -25,9 +25,7 @@ static BlendMember member_of(const Creature *creature, int index) {
 static Bounds bounds_with_part(Bounds bounds, const Part *part, float margin) {
     Bounds own = bounds_grown(part->extent.bounds, margin);
     for (int corner = 0; corner < 8; corner++) {
-        Vec3 point = vec3(corner & 1 ? own.high.x : own.low.x, corner & 2 ? own.high.y : own.low.y,
-                          corner & 4 ? own.high.z : own.low.z);
-        bounds = bounds_with(bounds, affine_point(&part->frame, point));
+        bounds = bounds_with(bounds, affine_point(&part->frame, bounds_corner(own, corner)));
     }
     return bounds;
 }

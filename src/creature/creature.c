@@ -37,9 +37,9 @@ int creature_find_entry(const Creature *creature, const char *name, Error *error
 }
 
 static bool check_face_form(const PartEntry *entry, Error *error) {
-    static const char *const of_solids[] = {"surface", "aim",     "end",   "at",
-                                            "rotate",  "row",     "chain", "mirror",
-                                            "color",   "outline", "blend", "paint"};
+    static const char *const of_solids[] = {"surface", "aim",      "end",    "at",    "rotate",
+                                            "row",     "chain",    "mirror", "color", "outline",
+                                            "blend",   "material", "coat",   "zone",  "paint"};
     for (int i = 0; i < COUNT_OF(of_solids); i++) {
         if (json_get(entry->json, of_solids[i])) {
             return FAIL_AT(error, of_solids[i], ERROR_CONFLICT,
@@ -67,13 +67,30 @@ static bool check_form(const PartEntry *entry, Error *error) {
                    form->paint.count, PAINT_MAX_LAYERS);
 }
 
+/* A patch that misspells a part's name makes a new part with no shape. */
+static bool check_has_shape(const Creature *creature, const cJSON *json, Error *error) {
+    Suggestion suggestion = suggestion_for(json->string);
+    if (json_get(json, "shape")) {
+        return true;
+    }
+    for (const cJSON *other = creature->profile->spec.parts->child; other; other = other->next) {
+        if (json_get(other, "shape")) {
+            suggestion_offer(&suggestion, other->string);
+        }
+    }
+    return !suggestion_best(&suggestion) ||
+           FAIL_AT(error, "shape", ERROR_MISSING_FIELD,
+                   "a new part needs a shape; or did you mean the part \"%s\"?",
+                   suggestion_best(&suggestion));
+}
+
 static bool read_entries(Creature *creature, Arena *arena, Error *error) {
     const cJSON *json;
     cJSON_ArrayForEach (json, creature->profile->spec.parts) {
         PartEntry *entry = &creature->entries[creature->entry_count++];
         *entry = (PartEntry){.name = json->string, .json = json, .parent = NO_PART};
         Scope scope = profile_scope(creature->profile, "parts", entry->name);
-        if (!name_check(entry->name, error) ||
+        if (!name_check(entry->name, error) || !check_has_shape(creature, json, error) ||
             !expression_check(&entry->form, &part_table, json, &scope, arena, error) ||
             !check_form(entry, error)) {
             return FAIL_WITHIN(error, "%s", entry->name);
@@ -162,7 +179,11 @@ static bool read_copy(Part *part, const Grower *grower) {
         }
         part->sample_count = shape_sample(part->samples, &spec->shape);
     }
-    return true;
+    const cJSON *coat = json_get(grower->creature->entries[part->entry].json, "coat");
+    return !spec->coat ||
+           coat_read(&spec->coat, coat, grower->creature->profile, &part->scope,
+                     bounds_size(part->extent.bounds), grower->arena, grower->error) ||
+           FAIL_WITHIN(grower->error, "coat");
 }
 
 static bool grow_copy(Grower *grower, const CopySet *set, const Scope *scope, int index) {
@@ -183,6 +204,9 @@ static bool grow_copy(Grower *grower, const CopySet *set, const Scope *scope, in
         part->spec.color = parent->spec.color;
     } else if (part->spec.color.a == 0) {
         color_find("stone", &part->spec.color);
+    }
+    if (part->spec.material == FIELD_ABSENT) {
+        part->spec.material = parent ? parent->spec.material : MATERIAL_TOON;
     }
     part->spec.blend = parent ? part->spec.blend : 0;
     part->blend_root = parent && part->spec.blend > 0 ? parent->blend_root : own;
@@ -331,6 +355,16 @@ static void stand_on_ground(Creature *creature) {
     creature->bounds = bounds;
 }
 
+static float stepped_size(const Creature *creature) {
+    const float step = 1.2F;
+    float longest = vec3_greatest(bounds_size(creature->bounds));
+    float size = vec3_greatest(bounds_size(creature->parts[0].extent.bounds)) / 2;
+    while (size * sqrtf(step) < longest) {
+        size *= step;
+    }
+    return size;
+}
+
 static bool grow_parts(Creature *creature, Arena *arena, Error *error) {
     int count = cJSON_GetArraySize(creature->profile->spec.parts);
     Grower grower = {.creature = creature, .arena = arena, .error = error};
@@ -346,9 +380,13 @@ static bool grow_parts(Creature *creature, Arena *arena, Error *error) {
 
 bool creature_grow(Creature *out, const Profile *profile, Arena *arena, Error *error) {
     *out = (Creature){.profile = profile};
+    if (!coat_check_defaults(profile, arena, error)) {
+        return false;
+    }
     if (!grow_parts(out, arena, error)) {
         return FAIL_WITHIN(error, "parts");
     }
     stand_on_ground(out);
+    out->size = stepped_size(out);
     return true;
 }

@@ -41,6 +41,10 @@ typedef struct {
     int part_count;
     int shape_count; /* the parts that are not faces */
     Bounds bounds;
+    /* Within a tenth of its longest extent, in steps counted from the size of its first part. So it
+     * scales with the creature, but a longer ear does not change the mesh and ink of all the rest.
+     */
+    float size;
 } Creature;
 
 /* An error's path starts at the profile's root. */

@@ -1,7 +1,22 @@
 #include "creature/detail.h"
 
 const DetailLevel detail_levels[LOD_COUNT] = {
-    [LOD_CLOSE] = {"close", 360, 0.0008F, 0.09F},
-    [LOD_MEDIUM] = {"medium", 170, 0.0017F, 0.12F},
-    [LOD_FAR] = {"far", 0, 0.004F, 0.16F},
+    [LOD_CLOSE] = {"close", 0.0008F, 0.09F},
+    [LOD_MEDIUM] = {"medium", 0.0017F, 0.12F},
+    [LOD_FAR] = {"far", 0.004F, 0.16F},
 };
+
+static const Field lod_fields[] = {
+    FIELD(LodSpec, above_pixels, FIELD_VEC2, .unit = "px", RANGE(0, 1e5), .initial = {360, 170},
+          .help = "The heights on screen above which `auto` is close, and medium."),
+    FIELD(LodSpec, leaves, FIELD_VEC3, RANGE(0, 1), .initial = {1, 0.55, 0.25},
+          .help =
+              "The share of the leaves kept. Each level keeps a subset of those of a fuller one."),
+    FIELD(LodSpec, leaf_scale, FIELD_VEC3, RANGE(0.1, 4), .initial = {1, 1.25, 1.7},
+          .help = "Their size."),
+    FIELD(LodSpec, interior_ink, FIELD_VEC3, RANGE(0, 1), .initial = {1, 0.5, 0},
+          .help = "The share of their interior ink."),
+};
+
+const FieldTable lod_table = {"lod", "Lists of three are for close, medium and far.",
+                              FIELDS(LodSpec, lod_fields)};

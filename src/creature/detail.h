@@ -1,6 +1,8 @@
 /* The three detail levels, and what each means to every kind of geometry. */
 #pragma once
 
+#include "base/fields.h"
+
 typedef enum {
     LOD_CLOSE,
     LOD_MEDIUM,
@@ -10,9 +12,20 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    float above_pixels; /* `auto` takes the first level that the creature is taller than */
     /* Both as shares of the creature's size, so that its scale does not change its counts. */
     float tolerance, longest_edge;
 } DetailLevel;
 
 extern const DetailLevel detail_levels[LOD_COUNT];
+
+/* What a profile can change: the x, y and z of each are close, medium and far. */
+typedef struct {
+    Vec2 above_pixels;
+    Vec3 leaves, leaf_scale, interior_ink;
+} LodSpec;
+
+extern const FieldTable lod_table;
+
+static inline float at_level(Vec3 values, Lod lod) {
+    return lod == LOD_CLOSE ? values.x : lod == LOD_MEDIUM ? values.y : values.z;
+}

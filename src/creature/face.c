@@ -15,7 +15,7 @@ static const struct {
     [FEATURE_BLUSH] = {"blush", "blush", {0.17F, 0.11F}, {1, 1}},
     [FEATURE_BROW] = {"brow", "brows", {0.11F, 0.03F}, {1.1F, 2.2F}},
     [FEATURE_MOUTH] = {"mouth", "mouth", {0.16F, 0.08F}, {1.2F, 2.6F}},
-    [FEATURE_EYE] = {"eye", "eyes", {0.15F, 0.19F}, {1.45F, 1.15F}},
+    [FEATURE_EYE] = {"eye", "eyes", {0.15F, 0.19F}, {1.45F, 1.35F}},
 };
 
 typedef struct {
@@ -33,7 +33,8 @@ static bool rides(const Creature *creature, int part, int ancestor) {
     return part == ancestor;
 }
 
-static int find_host(const Placer *placer, const char *name) {
+/* Of a mirrored part, such as an eye stalk, each side of the face takes its own. */
+static int find_host(const Placer *placer, const char *name, bool twin_side) {
     const Creature *creature = placer->creature;
     int head = creature->parts[placer->face].parent;
     int index = name ? creature_find_entry(creature, name, placer->error) : NO_PART;
@@ -41,10 +42,19 @@ static int find_host(const Placer *placer, const char *name) {
         return name ? NO_PART : head;
     }
     const PartEntry *entry = &creature->entries[index];
+    int host = NO_PART;
     for (int i = entry->first; i < entry->first + entry->count; i++) {
-        if (part_is_solid(&creature->parts[i]) && rides(creature, i, head)) {
-            return i;
+        bool is_twin = creature->parts[i].twin != creature->parts[head].twin;
+        if (part_is_solid(&creature->parts[i]) && rides(creature, i, head) &&
+            (host == NO_PART || is_twin == twin_side)) {
+            host = i;
+            if (is_twin == twin_side) {
+                break;
+            }
         }
+    }
+    if (host != NO_PART) {
+        return host;
     }
     error_set(placer->error, ERROR_CONFLICT, "%s is no shape that rides %s", name,
               part_name(creature, &creature->parts[head]));
@@ -72,15 +82,6 @@ static Affine frame_feature(const FeatureSpec *spec, const Blend *blend, const P
 static bool place(const Placer *placer, const FeatureSpec *spec, Feature style) {
     const Creature *creature = placer->creature;
     const Part *head = &creature->parts[creature->parts[placer->face].parent];
-    int host = find_host(placer, spec->on);
-    if (host == NO_PART) {
-        return FAIL_WITHIN(placer->error, "%s.on", kinds[style.kind].field);
-    }
-    Blend blend;
-    if (!blend_make(&blend, creature, creature->parts[host].blend_root, placer->arena,
-                    placer->error)) {
-        return false;
-    }
     Vec3 extent = bounds_size(head->extent.bounds);
     float radius = (extent.x + extent.y) / 4;
     Vec2 share = kinds[style.kind].share_of_head;
@@ -88,7 +89,17 @@ static bool place(const Placer *placer, const FeatureSpec *spec, Feature style) 
     style.face = placer->face;
     style.size = given(spec->size.x) ? spec->size : (Vec2){share.x * radius, share.y * radius};
     style.color = color_linear(spec->color);
+    style.zone = spec->zone;
     for (int copy = 0; copy < (style.kind == FEATURE_MOUTH ? 1 : 2); copy++) {
+        int host = find_host(placer, spec->on, copy == 1);
+        if (host == NO_PART) {
+            return FAIL_WITHIN(placer->error, "%s.on", kinds[style.kind].field);
+        }
+        Blend blend;
+        if (!blend_make(&blend, creature, creature->parts[host].blend_root, placer->arena,
+                        placer->error)) {
+            return false;
+        }
         style.frame = frame_feature(spec, &blend, head, &creature->parts[host], copy ? -1 : 1);
         style.side = affine_is_mirrored(&style.frame) ? "right" : "left";
         style.side = style.kind == FEATURE_MOUTH ? "" : style.side;
@@ -118,6 +129,7 @@ static bool place_face(const Placer *placer, const FaceSpec *face) {
                             .settings = {(float)mouth->style, mouth->open, mouth->weight}})) &&
            (!eyes || place(placer, &eyes->feature,
                            (Feature){FEATURE_EYE, .second_color = color_linear(eyes->iris),
+                                     .rim = vec4_from(color_linear(eyes->rim), eyes->rim.a ? 1 : 0),
                                      .settings = {eyes->lash}}));
 }
 

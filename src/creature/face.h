@@ -19,8 +19,9 @@ typedef struct {
     int face;         /* the part that it belongs to */
     int skin;         /* the root of the blend that it is drawn on */
     Affine frame;     /* on the surface, with +Z out and +X toward the side of the head */
-    Vec2 size;
+    Vec2 size, zone;
     Vec3 color, second_color; /* linear */
+    Vec4 rim;                 /* of an eye: linear colour and opacity */
     Vec3 settings;            /* by kind; see face.frag */
 } Feature;
 

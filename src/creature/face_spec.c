@@ -1,10 +1,13 @@
 #include "creature/shape.h"
 
-#define FEATURE_FIELDS(azimuth, elevation, initial_color)                                          \
+#define FEATURE_FIELDS(azimuth, elevation, initial_color, zone_radius, zone_strength)              \
     FIELD(FeatureSpec, surface, FIELD_VEC2, ANGLE, .initial = {azimuth, elevation},                \
           .help = "Its azimuth and elevation from the centre of the part that it is on."),         \
         FIELD(FeatureSpec, color, FIELD_COLOR, .initial_text = (initial_color),                    \
-              .help = "Its colour.")
+              .help = "Its colour."),                                                              \
+        FIELD(FeatureSpec, zone, FIELD_VEC2, RANGE(0, 180),                                        \
+              .initial = {zone_radius, zone_strength},                                             \
+              .help = "The radius in degrees, and the strength, of its clearing in any foliage.")
 
 static const Field feature_fields[] = {
     FIELD(FeatureSpec, on, FIELD_TEXT, .need = FIELD_OPTIONAL,
@@ -20,21 +23,24 @@ static const FieldTable feature_table = {"feature", "What every feature of a fac
                                          FIELDS(FeatureSpec, feature_fields)};
 
 static const Field eyes_fields[] = {
-    FEATURE_FIELDS(30, -2, "#2a1a1a"),
+    FEATURE_FIELDS(30, -2, "#2a1a1a", 24, 1),
     FIELD(EyesSpec, iris, FIELD_COLOR, .initial_text = "#7a4526",
           .help = "The glow in the lower half."),
+    FIELD(EyesSpec, rim, FIELD_COLOR, .need = FIELD_OPTIONAL,
+          .help = "A ring around each, which sets it off from a dark coat."),
     FIELD(EyesSpec, lash, FIELD_FLOAT, RANGE(0, 1), .help = "A flick at the outer corner."),
     FIELD(EyesSpec, blink_interval, FIELD_VEC2, .unit = "s", RANGE(0, 3600), .initial = {2.4, 5.5},
           .help = "The shortest and longest wait for a blink. [0, 0] never blinks."),
 };
 
 /* In the order of face.frag. */
-static const char *const mouth_styles[] = {"cat", "smile"};
+static const char *const mouth_styles[] = {"cat", "smile", "bunny", "beaver"};
 
 static const Field mouth_fields[] = {
-    FEATURE_FIELDS(0, -22, "#4a2626"),
+    FEATURE_FIELDS(0, -22, "#4a2626", 28.6, 1),
     FIELD(MouthSpec, style, FIELD_CHOICE, .choices = CHOICES(mouth_styles),
-          .help = "Two curves under a stem, or one."),
+          .help = "Two curves under a stem; one curve; a small Y; or two wide curves with a crease "
+                  "at each cheek."),
     FIELD(MouthSpec, open, FIELD_FLOAT, RANGE(0, 1), .help = "How far it hangs open."),
     FIELD(MouthSpec, weight, FIELD_FLOAT, RANGE(0.01, 0.5), .initial = {0.13},
           .help = "The width of the stroke, as a share of half the mouth's."),
@@ -42,12 +48,12 @@ static const Field mouth_fields[] = {
 };
 
 static const Field blush_fields[] = {
-    FEATURE_FIELDS(46, -20, "blush"),
+    FEATURE_FIELDS(46, -20, "blush", 19.5, 0.6),
     FIELD(BlushSpec, opacity, FIELD_FLOAT, RANGE(0, 1), .initial = {0.7}, .help = "At its centre."),
 };
 
 static const Field brows_fields[] = {
-    FEATURE_FIELDS(27, 20, "#4a2626"),
+    FEATURE_FIELDS(27, 20, "#4a2626", 12, 0.7),
     FIELD(BrowsSpec, arch, FIELD_FLOAT, RANGE(-2, 2), .initial = {0.8},
           .help = "How far the middle rises, in heights."),
 };

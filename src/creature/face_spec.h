@@ -5,14 +5,14 @@
 
 typedef struct {
     const char *on;
-    Vec2 surface, facing, size;
+    Vec2 surface, facing, size, zone;
     float tilt;
     Color color;
 } FeatureSpec;
 
 typedef struct {
     FeatureSpec feature;
-    Color iris;
+    Color iris, rim;
     float lash;
     Vec2 blink_interval;
 } EyesSpec;

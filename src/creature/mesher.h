@@ -7,6 +7,8 @@
 typedef struct {
     float tolerance;    /* how far an edge may stray from the surface */
     float longest_edge; /* keeps vertices where skin bends and light changes */
+    float
+        cell; /* of the first, rough mesh: the same at every level, so that all have one topology */
 } MeshDetail;
 
 /* A regular shape, from its own grid of points. */

@@ -27,9 +27,9 @@ static int steps_in(const Shape *shape, bool around, float start, MeshDetail det
         float chord = vec3_distance(a, b);
         float bow = vec3_length(vec3_cross(vec3_sub(middle, a), vec3_unit(vec3_sub(b, a))));
         if (chord > 1e-3F * detail.tolerance) {
-            /* However small an arc is, its ink is not: so no edge turns more than about 45 degrees.
+            /* However small an arc is, its ink is not: so no edge turns more than about 35 degrees.
              */
-            need = max_float(need, max_float(sqrtf(bow / detail.tolerance), 8 * bow / chord));
+            need = max_float(need, max_float(sqrtf(bow / detail.tolerance), 10 * bow / chord));
             longest = max_float(longest, chord);
         }
     }

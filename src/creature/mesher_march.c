@@ -32,8 +32,13 @@ static int corner_node(const Grid *grid, int node, int corner) {
 
 static bool grid_make(Grid *grid, const Blend *blend, MeshDetail detail, Error *error) {
     float longest = vec3_greatest(bounds_size(blend->bounds));
-    grid->cell = clamp(0.36F * detail.longest_edge, longest / MOST_CELLS, longest / FEWEST_CELLS);
+    grid->cell = clamp(detail.cell, longest / MOST_CELLS, longest / FEWEST_CELLS);
     Bounds bounds = bounds_grown(blend->bounds, 2 * grid->cell);
+    /* Nodes keep their places when the bounds change, and so does most of the mesh. */
+    Vec3 anchor = blend->members[0].part->frame.origin;
+    Vec3 before = vec3_scale(vec3_sub(anchor, bounds.low), 1 / grid->cell);
+    bounds.low =
+        vec3_along(anchor, vec3(ceilf(before.x), ceilf(before.y), ceilf(before.z)), -grid->cell);
     Vec3 cells = vec3_scale(bounds_size(bounds), 1 / grid->cell);
     grid->size[0] = (int)cells.x + 2;
     grid->size[1] = (int)cells.y + 2;

@@ -58,6 +58,18 @@ static SurfacePoint arc_middle(const SurfacePoint *a, const SurfacePoint *b) {
     return (SurfacePoint){middle, vec3_unit(vec3_add(a->normal, b->normal))};
 }
 
+/* Where parts nearly touch, the rough mesh may join them with a web. Splitting an edge of one, or
+ * one already finer than the tolerance, would only make more of the same. */
+static bool split_can_help(const Refiner *refiner, int corner, Vec3 middle) {
+    float length = vec3_distance(edge_start(refiner->mesh, corner)->position,
+                                 edge_end(refiner->mesh, corner)->position);
+    const Surface *surface = refiner->surface;
+    return length * refiner->per_stray > 0.5F &&
+           vec3_dot(edge_start(refiner->mesh, corner)->normal,
+                    edge_end(refiner->mesh, corner)->normal) > -0.8F &&
+           fabsf(surface->distance(surface->solid, middle)) < 0.25F * length;
+}
+
 static bool split_long_edges(const Refiner *refiner, Error *error) {
     Mesh *mesh = refiner->mesh;
     int corners = mesh->corner_count;
@@ -69,7 +81,10 @@ static bool split_long_edges(const Refiner *refiner, Error *error) {
         if (!mesh_reserve(mesh, 1, 2, error)) {
             return false;
         }
-        mesh_split(mesh, corner, arc_middle(edge_start(mesh, corner), edge_end(mesh, corner)));
+        SurfacePoint middle = arc_middle(edge_start(mesh, corner), edge_end(mesh, corner));
+        if (split_can_help(refiner, corner, middle.position)) {
+            mesh_split(mesh, corner, middle);
+        }
     }
     surface_project_all(refiner->surface, mesh->points + points, mesh->point_count - points);
     return true;
@@ -87,6 +102,10 @@ static bool fan_can_move(const Refiner *refiner, int start, int other_end,
             continue;
         }
         if (measure(refiner, point, b) > SPLIT_ABOVE || measure(refiner, point, c) > SPLIT_ABOVE) {
+            return false;
+        }
+        /* Across a thin tube every edge is short, but to take them would flatten it. */
+        if (vec3_dot(point->normal, b->normal) < -0.3F) {
             return false;
         }
         float after = soundness(point, b, c);
@@ -160,8 +179,7 @@ static bool relax(const Refiner *refiner, Error *error) {
     for (int i = 0; i < mesh->point_count; i++) {
         SurfacePoint *point = &mesh->points[i];
         Vec3 move = vec3_scale(vec3_of(pulls[i]), 0.6F / max_float(pulls[i].w, 1e-20F));
-        move = vec3_along(move, point->normal, -vec3_dot(move, point->normal));
-        point->position = vec3_add(point->position, move);
+        point->position = vec3_add(point->position, vec3_flatten(move, point->normal));
     }
     surface_project_all(refiner->surface, mesh->points, mesh->point_count);
     return true;

@@ -3,7 +3,8 @@
 #define PLACEMENT_FIELDS                                                                           \
     FIELD(PaintSpec, at, FIELD_VEC3, OFFSET, .help = "Its centre, in the part's frame."),          \
         FIELD(PaintSpec, teeth, FIELD_INT, RANGE(0, 64),                                           \
-              .help = "Tufts in its edge, counted around its Y axis."),                            \
+              .help = "Tufts in its edge, counted around its Y axis: `rotate` a patch to face "    \
+                      "that way."),                                                                \
         FIELD(PaintSpec, tooth_depth, FIELD_FLOAT, RANGE(-2, 2), .initial = {0.25},                \
               .help = "How far the tufts reach, as a share of half its size. Below 0 they are "    \
                       "scallops.")
@@ -19,7 +20,8 @@ static const Field band_fields[] = {
 static const Field patch_fields[] = {
     FIELD(PaintSpec, radii, FIELD_RADII, LENGTH, .need = FIELD_REQUIRED,
           .help = "Of the ellipsoid whose inside is painted."),
-    FIELD(PaintSpec, mirror, FIELD_BOOL, .help = "Paints its twin across the part's centre line."),
+    FIELD(PaintSpec, mirror, FIELD_BOOL,
+          .help = "Paints its twin across the part's centre line, as a second marking."),
     PLACEMENT_FIELDS,
 };
 
@@ -80,11 +82,7 @@ PaintLayer paint_at(const Brush *brush, Vec3 position, Vec3 normal) {
         layer.coordinates = vec3(0, (1 + facing.y) / (2 * brush->spec->cover), 1);
         return layer;
     }
-    Vec3 local = affine_point(&brush->to_part, position);
-    if (brush->spec->kind == PAINT_PATCH && brush->spec->mirror) {
-        local.x = copysignf(local.x, brush->spec->at.x);
-    }
-    layer.coordinates = affine_point(&brush->to_paint, local);
+    layer.coordinates = affine_point(&brush->to_paint, affine_point(&brush->to_part, position));
     return layer;
 }
 

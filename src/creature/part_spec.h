@@ -1,6 +1,7 @@
 /* One entry of a profile's `parts`, as read for one of its copies. */
 #pragma once
 
+#include "creature/coat.h"
 #include "creature/paint.h"
 #include "creature/shape.h"
 
@@ -9,6 +10,14 @@ typedef struct {
     Vec3 step;
     Vec3 rotate; /* chains only */
 } CopiesSpec;
+
+/* In the order of skin.frag. */
+typedef enum {
+    MATERIAL_TOON,
+    MATERIAL_WASH,
+    MATERIAL_MOSS,
+    MATERIAL_CROSSHATCH
+} Material;
 
 typedef struct {
     Shape shape;
@@ -22,6 +31,9 @@ typedef struct {
     Color color;
     float outline, blend;
     FieldMap paint; /* of PaintSpec */
+    int material;
+    const CoatSpec *coat;
+    Vec2 zone;
 } PartSpec;
 
 extern const FieldTable part_table, row_table, chain_table;

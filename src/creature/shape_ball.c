@@ -145,7 +145,7 @@ static bool ball_prepare(Shape *shape, ShapeExtent *extent, Error *error) {
     *extent = (ShapeExtent){
         .bounds = {vec3_sub(vec3_min(ball->bend, vec3(0, 0, 0)), reach),
                    vec3_add(vec3_max(ball->bend, vec3(0, 0, 0)), reach)},
-        .centre = vec3(0, ball->flat_bottom < 0.1F ? 0.1F * ball->radii.y : 0, 0),
+        .centre = vec3(0, (1 - ball->flat_bottom) / 2 * ball->radii.y, 0),
         .end = ball_point(shape, 0, 8),
         .thickness = min_float(min_float(radii.x, radii.z) * narrowest * narrowest, radii.y),
         .irregular = ball->flat_bottom < 1,

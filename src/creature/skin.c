@@ -32,7 +32,7 @@ static void add_influence(SkinVertex *vertex, int part, float weight) {
 }
 
 /* The skin follows each member that is nearly as near as the nearest. */
-static void bind_vertex(SkinVertex *vertex, const Blend *blend, const Creature *creature) {
+void skin_bind(SkinVertex *vertex, const Blend *blend, const Creature *creature) {
     const BlendMember *owner = &blend->members[blend_owner(blend, vertex->position)];
     float nearest = blend_member_distance(owner, vertex->position);
     add_influence(vertex, owner->index, 1);
@@ -100,7 +100,7 @@ static bool gather_piece(SkinBuilder *builder, const Mesh *mesh, const Blend *bl
             newest_copy[point] = copy + 1;
             SurfacePoint at = mesh->points[point];
             piece->vertices[copy] = (SkinVertex){at.position, at.normal, part};
-            bind_vertex(&piece->vertices[copy], blend, builder->creature);
+            skin_bind(&piece->vertices[copy], blend, builder->creature);
         }
         piece->indices[corner] = (uint32_t)copy;
     }
@@ -179,11 +179,12 @@ static bool join_pieces(Skin *skin, const SkinBuilder *builder, Arena *arena, Er
 
 bool skin_build(Skin *out, const Creature *creature, Lod lod, Arena *arena, Error *error) {
     Arena scratch = arena_make(arena->limit);
-    float size = vec3_greatest(bounds_size(creature->bounds));
+    float size = creature->size;
     SkinBuilder builder = {
         .creature = creature,
         .size = size,
-        .detail = {detail_levels[lod].tolerance * size, detail_levels[lod].longest_edge * size},
+        .detail = {detail_levels[lod].tolerance * size, detail_levels[lod].longest_edge * size,
+                   0.032F * size},
         .pieces = ARENA_NEW(&scratch, Skin, creature->part_count, error),
         .arena = &scratch,
     };

@@ -1,7 +1,7 @@
 /* All of a creature's solids as one list of triangles in the rest pose, at one detail level. */
 #pragma once
 
-#include "creature/creature.h"
+#include "creature/blend.h"
 #include "creature/detail.h"
 
 enum {
@@ -28,6 +28,8 @@ typedef struct {
 } Skin;
 
 bool skin_build(Skin *out, const Creature *creature, Lod lod, Arena *arena, Error *error);
+/* Gives a point on the blend its weights and outline. */
+void skin_bind(SkinVertex *vertex, const Blend *blend, const Creature *creature);
 /* The last step of skin_build. */
 bool skin_paint(Skin *skin, const Creature *creature, Arena *arena, Error *error);
 Hash skin_hash(const Skin *skin);

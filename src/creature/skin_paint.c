@@ -19,25 +19,34 @@ static bool reaches(const Brush *brush, const Skin *skin, int part) {
     return layer->period > 0 || distance < 1 + layer->softness + fabsf(layer->tooth_depth);
 }
 
+static bool add_brush(Palette *palettes, const Skin *skin, const Creature *creature, int painted,
+                      Brush brush, Error *error) {
+    for (int i = 0; i < creature->part_count; i++) {
+        bool joined = brush.spec->spread &&
+                      creature->parts[i].blend_root == creature->parts[painted].blend_root;
+        if (i != painted && !(joined && reaches(&brush, skin, i))) {
+            continue;
+        }
+        if (palettes[i].count == PAINT_MAX_LAYERS) {
+            return FAIL(error, ERROR_LIMIT, "this puts %s over the limit of %d markings on a part",
+                        part_name(creature, &creature->parts[i]), PAINT_MAX_LAYERS);
+        }
+        palettes[i].brushes[palettes[i].count++] = brush;
+    }
+    return true;
+}
+
 static bool add_markings(Palette *palettes, const Skin *skin, const Creature *creature, int index,
                          Error *error) {
-    const Part *painted = &creature->parts[index];
-    for (int marking = 0; marking < painted->spec.paint.count; marking++) {
-        const PaintSpec *spec = (const PaintSpec *)painted->spec.paint.items + marking;
-        Brush brush = paint_brush(spec, painted->inverse);
-        for (int i = 0; i < creature->part_count; i++) {
-            bool joined = spec->spread && creature->parts[i].blend_root == painted->blend_root;
-            if (i != index && !(joined && reaches(&brush, skin, i))) {
-                continue;
-            }
-            if (palettes[i].count == PAINT_MAX_LAYERS) {
-                error_set(error, ERROR_LIMIT,
-                          "this puts %s over the limit of %d markings on a part",
-                          part_name(creature, &creature->parts[i]), PAINT_MAX_LAYERS);
-                return FAIL_WITHIN(error, "parts.%s.paint.%s", part_name(creature, painted),
-                                   painted->spec.paint.names[marking]);
-            }
-            palettes[i].brushes[palettes[i].count++] = brush;
+    const Part *part = &creature->parts[index];
+    Affine to_twin = affine_compose(affine_scaling(vec3(-1, 1, 1)), part->inverse);
+    for (int marking = 0; marking < part->spec.paint.count; marking++) {
+        const PaintSpec *spec = (const PaintSpec *)part->spec.paint.items + marking;
+        if (!add_brush(palettes, skin, creature, index, paint_brush(spec, part->inverse), error) ||
+            (spec->mirror &&
+             !add_brush(palettes, skin, creature, index, paint_brush(spec, to_twin), error))) {
+            return FAIL_WITHIN(error, "parts.%s.paint.%s", part_name(creature, part),
+                               part->spec.paint.names[marking]);
         }
     }
     return true;

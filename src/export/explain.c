@@ -37,6 +37,10 @@ static void write_budget(FILE *out, const Subject *subject, const Counts *counts
     fputs(spec->complexity != FIELD_ABSENT || spec->budget ? "; going past a limit is an error.\n"
                                                            : ", and has no budget.\n",
           out);
+    if (counts->leaves > 0) {
+        fprintf(out, "Its foliage has %d leaves and flowers, in two more draw calls.\n",
+                counts->leaves);
+    }
 }
 
 static void write_opening(FILE *out, const Subject *subject, const Counts *counts) {
@@ -71,6 +75,15 @@ static void write_opening(FILE *out, const Subject *subject, const Counts *count
     write_budget(out, subject, counts);
 }
 
+static void write_traits(FILE *out, Bindings traits) {
+    for (int i = 0; i < traits.count; i++) {
+        fprintf(out, "%s%s %s",
+                i ? ", " : "\nTraits\nThe same for every seed: ", traits.items[i].name,
+                value_text(&traits.items[i].value).text);
+    }
+    fputs(traits.count > 0 ? ".\n" : "", out);
+}
+
 static void write_variants(FILE *out, const Profile *profile) {
     const cJSON *variants = bundle_variants(profile->bundle);
     fputs(variants && variants->child ? "\nVariants\n" : "", out);
@@ -96,6 +109,7 @@ static cJSON *counts_json(const Subject *subject, const Counts *counts) {
     cJSON_AddNumberToObject(object, "moved_entries", count_moved_entries(&subject->rig));
     cJSON_AddNumberToObject(object, "triangles", counts->triangles);
     cJSON_AddNumberToObject(object, "draw_calls", counts->draw_calls);
+    cJSON_AddNumberToObject(object, "leaves", counts->leaves);
     return object;
 }
 
@@ -107,6 +121,7 @@ bool explain_subject(cJSON *result, Subject *subject, Arena *arena, Error *error
         return false;
     }
     write_opening(text.stream, subject, &body->counts);
+    write_traits(text.stream, profile->scope.traits);
     explain_genes(text.stream, profile);
     explain_parts(text.stream, subject);
     explain_motions(text.stream, &subject->rig);

@@ -3,9 +3,6 @@
 #include "base/text.h"
 #include "profile/genes.h"
 
-#include <ctype.h>
-#include <string.h>
-
 static void write_written(FILE *out, const cJSON *value) {
     if (cJSON_IsString(value)) {
         fputs(value->valuestring, out);
@@ -34,45 +31,15 @@ static void write_pick(FILE *out, const cJSON *options) {
     }
 }
 
-static bool is_word_letter(char letter) {
-    return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter >= 0x80;
-}
-
-static bool reads(const cJSON *tree, const char *gene) {
-    static const char *const plain_words[] = {"note",   "on",   "shape", "kind",
-                                              "preset", "axis", "state"};
-    for (int i = 0; tree->string && i < COUNT_OF(plain_words); i++) {
-        if (name_equal(tree->string, plain_words[i])) {
-            return false;
-        }
-    }
-    for (const char *at = cJSON_GetStringValue(tree); at && *at;) {
-        size_t length = 0;
-        while (is_word_letter(at[length])) {
-            length++;
-        }
-        if (length > 0 && name_equal_span(gene, at, length)) {
-            return true;
-        }
-        at += length ? length : 1;
-    }
-    for (const cJSON *child = tree->child; child; child = child->next) {
-        if (reads(child, gene)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void write_readers(FILE *out, const Profile *profile, const char *gene) {
     int count = 0;
     const cJSON *part;
     cJSON_ArrayForEach (part, profile->spec.parts) {
-        count += reads(part, gene);
+        count += expression_mentions(part, gene);
     }
     int index = 0;
     cJSON_ArrayForEach (part, profile->spec.parts) {
-        if (reads(part, gene)) {
+        if (expression_mentions(part, gene)) {
             fprintf(out, "%s%s", index ? text_separator(index, count, " and ") : " It is read by ",
                     part->string);
             index++;

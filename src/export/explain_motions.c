@@ -5,10 +5,10 @@
 void explain_swing(FILE *out, const MotionSpec *spec, float scale) {
     const MotionPreset *preset = motion_preset(spec);
     float amount = fabsf(spec->amount);
-    if (spec->axis == preset->axis) {
+    if (spec->axis == FIELD_ABSENT) {
         fputs(preset->verb, out);
     } else {
-        fprintf(out, preset->channel == CHANNEL_TURN ? "turns about %c" : "slides along %c",
+        fprintf(out, preset->channel == CHANNEL_SHIFT ? "slides along %c" : "turns about %c",
                 "XYZ"[spec->axis]);
     }
     if (preset->channel == CHANNEL_SWELL) {
@@ -80,6 +80,12 @@ static void write_state(FILE *out, const Rig *rig, int state) {
         if (rig_plays(rig, &rig->motions[i], state)) {
             fprintf(out, "%s%s", text_separator(index++, count, " and "), rig->motions[i].name);
         }
+    }
+    FieldMap events = rig->states[state].spec.events;
+    for (int i = 0; i < events.count; i++) {
+        const Event *event = (const Event *)events.items + i;
+        fprintf(out, "%s%s at %g s", i ? text_separator(i, events.count, " and ") : ", with ",
+                event_name(event), event->at);
     }
     fprintf(out, "%s%s.\n", note ? ": " : "", note ? note : "");
 }

@@ -93,6 +93,21 @@ static void write_look(FILE *out, const PartSpec *spec) {
     }
 }
 
+static void write_coat(FILE *out, const PartSpec *spec) {
+    static const char *const finishes[] = {[MATERIAL_TOON] = "",
+                                           [MATERIAL_WASH] = " It is washed in watercolour.",
+                                           [MATERIAL_MOSS] = " It is speckled like moss.",
+                                           [MATERIAL_CROSSHATCH] = " It is crosshatched."};
+    if (spec->coat) {
+        coat_describe(spec->coat, out);
+    } else {
+        fputs(finishes[spec->material], out);
+    }
+    if (given(spec->zone.x)) {
+        fprintf(out, " Foliage thins within %g° of it.", spec->zone.x);
+    }
+}
+
 static void write_joint(FILE *out, const Rig *rig, int entry) {
     int count = 0;
     for (int i = 0; i < rig->motion_count; i++) {
@@ -147,6 +162,7 @@ void explain_parts(FILE *out, const Subject *subject) {
             write_placement(out, entry, &first->spec);
             write_copies(out, creature, entry, &first->spec);
             write_look(out, &first->spec);
+            write_coat(out, &first->spec);
             write_joint(out, &subject->rig, i);
         }
         fputc('\n', out);

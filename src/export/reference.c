@@ -36,6 +36,8 @@ FieldText reference_values(const Field *field) {
                                                           [FIELD_PAIRS] = "object",
                                                           [FIELD_SOURCES] =
                                                               "text, object or a list",
+                                                          [FIELD_COLORS] = "colours",
+                                                          [FIELD_LIST] = "list",
                                                           [FIELD_ANY] = ""};
     FieldText out = {""};
     append(&out, "%s", by_type[field->type]);

@@ -83,6 +83,12 @@ static void describe_value(cJSON *schema, const Field *field, Style style) {
     case FIELD_TEXT:
         allow(schema, style, "string", NULL);
         break;
+    case FIELD_LIST:
+        allow(schema, style, "array", NULL);
+        describe_object(cJSON_AddObjectToObject(schema, "items"), field->table,
+                        (Style){style.expressions});
+        break;
+    case FIELD_COLORS:
     case FIELD_TEXTS:
         allow(schema, style, "string", "array");
         allow(cJSON_AddObjectToObject(schema, "items"), (Style){0}, "string", NULL);

@@ -4,10 +4,11 @@
 #include "scene/subject.h"
 
 const Section profile_sections[] = {
-    {"genes", &gene_table, true},     {"parts", &part_table, true},
-    {"motions", &motion_table, true}, {"states", &state_table, true},
-    {"budget", &budget_table, false}, {"ink", &ink_table, false},
-    {"light", &light_table, false},   {"world", &world_table, false},
-    {"cameras", &camera_table, true},
+    {"genes", &gene_table, true},       {"parts", &part_table, true},
+    {"motions", &motion_table, true},   {"states", &state_table, true},
+    {"budget", &budget_table, false},   {"ink", &ink_table, false},
+    {"light", &light_table, false},     {"world", &world_table, false},
+    {"cameras", &camera_table, true},   {"lod", &lod_table, false},
+    {"foliage", &foliage_table, false},
 };
 const int profile_section_count = COUNT_OF(profile_sections);

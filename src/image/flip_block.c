@@ -134,7 +134,6 @@ SIMD_INLINE Vec3 rgb_from_xyz(Vec3 xyz) {
 SIMD_INLINE void convolve(float *restrict out, const float *in, ptrdiff_t step,
                           const Kernel *kernel) {
     Kernel k = *kernel;
-#pragma omp simd
     for (int x = 0; x < WIDTH; x++) {
         float sum = k.weights[0] * in[x];
 #pragma GCC unroll 10

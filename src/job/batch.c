@@ -59,9 +59,24 @@ static bool draws(const Line *line) {
     return line->status == STATUS_PASSED && line->kind->reads_own_request;
 }
 
-static bool leaves_folder(const char *path) {
-    return path[0] == '/' || strcmp(path, "..") == 0 || strncmp(path, "../", 3) == 0 ||
-           strstr(path, "/../") || path_has_suffix(path, "/..");
+/* Drops each "." and empty step, in place, so that one file has one spelling. Returns false when
+ * the path leaves its folder. */
+static bool tidy_path(char *path) {
+    char *end = path;
+    bool inside = path[0] != '/';
+    for (const char *step = path; *step; step += strspn(step, "/")) {
+        size_t length = strcspn(step, "/");
+        inside &= !name_equal_span("..", step, length);
+        if (!name_equal_span(".", step, length)) {
+            if (end > path) {
+                *end++ = '/';
+            }
+            end = (char *)memmove(end, step, length) + length;
+        }
+        step += length;
+    }
+    *end = '\0';
+    return inside;
 }
 
 /* Puts the line's output in the batch's folder, and hands down the batch's own fields. */
@@ -76,7 +91,7 @@ static bool complete_fields(Line *line, const BatchRequest *request, Error *erro
         cJSON_AddStringToObject(line->fields, "device", device_names[request->device]);
     }
     const cJSON *output = json_get(line->fields, "output");
-    if (cJSON_IsString(output) && leaves_folder(output->valuestring)) {
+    if (cJSON_IsString(output) && !tidy_path(output->valuestring)) {
         return FAIL_AT(error, "output", ERROR_BAD_PATH,
                        "a line's output stays inside the batch's folder");
     }

@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "base/json_scan.h"
+#include "profile/expression.h"
 #include "profile/patch.h"
 
 #include <limits.h>
@@ -19,7 +20,7 @@ typedef struct {
     Error *error;
 } Loader;
 
-static bool merge_layer(Loader *loader, const JsonDocument *layer);
+static bool merge_layer(Loader *loader, const JsonDocument *layer, const char *origin);
 
 static bool is_file(const JsonDocument *layer) {
     return layer->file[0] && !library_is_builtin(layer->file);
@@ -30,13 +31,18 @@ static bool is_file(const JsonDocument *layer) {
 static bool find_base(LibraryEntry *out, const Loader *loader, const JsonDocument *layer,
                       const char *reference) {
     Arena *arena = loader->arena;
-    if (library_is_builtin(layer->file)) {
+    if (library_is_builtin(reference) ||
+        (library_is_builtin(layer->file) && !library_is_path(reference))) {
         return library_find(out, &(Library){0}, reference, arena, loader->error);
     }
     if (library_is_path(reference)) {
-        const char *path = path_beside(layer->file, reference, arena, loader->error);
+        bool at_builtin_root = library_is_builtin(layer->file) && !strchr(layer->file, '/');
+        const char *path =
+            at_builtin_root
+                ? arena_printf(arena, loader->error, LIBRARY_BUILTIN_PREFIX "%s", reference)
+                : path_beside(layer->file, reference, arena, loader->error);
         return path && library_find(out, loader->library, path, arena, loader->error) &&
-               (file_exists(path) ||
+               (library_is_builtin(path) || strchr(path, '#') || file_exists(path) ||
                 FAIL(loader->error, ERROR_NOT_FOUND, "there is no file \"%s\"", path));
     }
     if (is_file(layer)) {
@@ -87,14 +93,46 @@ static bool merge_bases(Loader *loader, const JsonDocument *layer) {
         if (!find_base(&entry, loader, layer, bases.names[i]) ||
             !check_chain(loader, entry.origin) ||
             !library_read(&base, &entry, loader->arena, loader->error) ||
-            !merge_layer(loader, &base)) {
+            !merge_layer(loader, &base, entry.origin)) {
             return false;
         }
     }
     return true;
 }
 
-static bool merge_layer(Loader *loader, const JsonDocument *layer) {
+/* Removing a part, gene or motion that no base has is a misspelling. */
+static bool check_removals(const cJSON *document, const cJSON *patch, Error *error) {
+    static const char *const sections[][2] = {
+        {"parts", "part"}, {"genes", "gene"}, {"motions", "motion"}};
+    for (int i = 0; i < COUNT_OF(sections); i++) {
+        const cJSON *entry;
+        cJSON_ArrayForEach (entry, json_get(patch, sections[i][0])) {
+            if (entry->string && cJSON_IsNull(entry) &&
+                !json_require(json_get(document, sections[i][0]), entry->string, sections[i][1],
+                              error)) {
+                return FAIL_WITHIN(error, "%s.%s", sections[i][0], entry->string);
+            }
+        }
+    }
+    return true;
+}
+
+/* So is setting a trait that no base has and nothing reads. */
+static bool check_traits(const cJSON *document, const cJSON *patch, Error *error) {
+    const cJSON *traits = json_get(patch, "extends") ? json_get(patch, "traits") : NULL;
+    const cJSON *trait;
+    cJSON_ArrayForEach (trait, traits) {
+        if (trait->string &&
+            !json_require(json_get(document, "traits"), trait->string, "trait", error) &&
+            !expression_mentions(patch, trait->string) &&
+            !expression_mentions(document, trait->string)) {
+            return FAIL_WITHIN(error, "traits.%s", trait->string);
+        }
+    }
+    return true;
+}
+
+static bool merge_layer(Loader *loader, const JsonDocument *layer, const char *origin) {
     Error *error = loader->error;
     Bundle *bundle = loader->bundle;
     if (!cJSON_IsObject(layer->root)) {
@@ -105,7 +143,7 @@ static bool merge_layer(Loader *loader, const JsonDocument *layer) {
     if (!json_check_format(layer->root, PROFILE_FORMAT, error)) {
         return json_blame(layer, error);
     }
-    loader->chain[loader->depth++] = layer->file;
+    loader->chain[loader->depth++] = origin;
     bool merged = merge_bases(loader, layer) &&
                   (bundle->layer_count < BUNDLE_MAX_LAYERS ||
                    FAIL(error, ERROR_LIMIT, "a profile is made of more than the limit of %d files",
@@ -113,6 +151,10 @@ static bool merge_layer(Loader *loader, const JsonDocument *layer) {
     loader->depth--;
     if (!merged) {
         error_prefix(error, "extends");
+        return json_blame(layer, error);
+    }
+    if (!check_removals(loader->document, layer->root, error) ||
+        !check_traits(loader->document, layer->root, error)) {
         return json_blame(layer, error);
     }
     bundle->layers[bundle->layer_count++] = *layer;
@@ -138,7 +180,7 @@ static void name_document(cJSON *document, const cJSON *own, const char *fallbac
 bool bundle_load(Bundle *out, const cJSON *source, const Library *library, Arena *arena,
                  Error *error) {
     *out = (Bundle){0};
-    LibraryEntry entry = {.name = "untitled"};
+    LibraryEntry entry = {"untitled", ""};
     JsonDocument top = {.file = "", .text = "", .root = (cJSON *)source};
     if (cJSON_IsString(source) &&
         !(library_find(&entry, library, source->valuestring, arena, error) &&
@@ -152,7 +194,7 @@ bool bundle_load(Bundle *out, const cJSON *source, const Library *library, Arena
     }
     json_put(loader.document, "format", cJSON_CreateNumber(PROFILE_FORMAT));
     json_put(loader.document, "name", cJSON_CreateString(entry.name));
-    if (!merge_layer(&loader, &top)) {
+    if (!merge_layer(&loader, &top, entry.origin)) {
         return false;
     }
     name_document(loader.document, top.root, entry.name);
@@ -166,14 +208,16 @@ typedef struct {
     int steps, line, column;
 } Sighting;
 
+/* Rows of a table and variants each lie two steps down. */
 static void look_in(Sighting *best, const Bundle *bundle, const char *variant, const char *path) {
-    char full[2 * sizeof(Error){0}.path];
-    snprintf(full, sizeof full, "%s%s%s%s", variant ? "variants." : "", variant ? variant : "",
-             variant ? "." : "", path);
     for (int i = bundle->layer_count - 1; i >= 0; i--) {
         Sighting here = {.layer = &bundle->layers[i], .variant = variant};
+        const char *row = here.layer->within;
+        char full[2 * sizeof(Error){0}.path];
+        snprintf(full, sizeof full, "%s%s%s%s%s%s", row ? row : "", row ? "." : "",
+                 variant ? "variants." : "", variant ? variant : "", variant ? "." : "", path);
         here.steps = json_locate(here.layer->text, full, &here.line, &here.column);
-        here.steps -= variant ? 2 : 0;
+        here.steps -= (variant ? 2 : 0) + (row ? 2 : 0);
         if (here.steps > best->steps) {
             *best = here;
         }

@@ -296,7 +296,8 @@ static bool evaluate(Value *out, const char *text, const Scope *scope, bool live
         return FAIL(error, ERROR_LIMIT, "an expression is at most %d bytes", EXPRESSION_MAX_BYTES);
     }
     /* A name alone may hold '-' or a space. */
-    if (bindings_find(scope->genes, text) || bindings_find(scope->colors, text)) {
+    if (bindings_find(scope->genes, text) || bindings_find(scope->traits, text) ||
+        bindings_find(scope->colors, text)) {
         return scope_find(out, scope, text, error);
     }
     Parser parser = {.at = text, .scope = scope, .error = error};
@@ -304,7 +305,9 @@ static bool evaluate(Value *out, const char *text, const Scope *scope, bool live
         ((next_is(&parser, "") && !*parser.at) || fail_expected(&parser, "an operator"))) {
         return true;
     }
-    if (!strstr(error->message, text) || error->code == ERROR_BAD_EXPRESSION) {
+    if (strlen(text) == 6 && strspn(text, "0123456789abcdefABCDEF") == 6) {
+        error_append(error, " (a colour starts with #)");
+    } else if (!strstr(error->message, text) || error->code == ERROR_BAD_EXPRESSION) {
         error_append(error, " (in \"%.120s\")", text);
     }
     return false;
@@ -358,4 +361,30 @@ bool expression_check(void *out, const FieldTable *table, const cJSON *object, c
                       Arena *arena, Error *error) {
     FieldEvaluator evaluator = {idle_number, idle_color, (void *)scope};
     return fields_read(out, table, object, &(FieldReader){&evaluator, true, arena, error});
+}
+
+bool expression_mentions(const cJSON *tree, const char *name) {
+    static const char *const plain_words[] = {"note",   "on",   "shape", "kind",
+                                              "preset", "axis", "state"};
+    for (int i = 0; tree->string && i < COUNT_OF(plain_words); i++) {
+        if (name_equal(tree->string, plain_words[i])) {
+            return false;
+        }
+    }
+    for (const char *at = cJSON_GetStringValue(tree); at && *at;) {
+        size_t length = 0;
+        while (is_name_letter(at[length])) {
+            length++;
+        }
+        if (length > 0 && name_equal_span(name, at, length)) {
+            return true;
+        }
+        at += length ? length : 1;
+    }
+    for (const cJSON *child = tree->child; child; child = child->next) {
+        if (expression_mentions(child, name)) {
+            return true;
+        }
+    }
+    return false;
 }

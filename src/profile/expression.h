@@ -22,3 +22,6 @@ bool expression_check(void *out, const FieldTable *table, const cJSON *object, c
 bool expression_read_one(void *out, const FieldTable *table, const char *name, const cJSON *object,
                          const Scope *scope, Arena *arena, Error *error);
 bool expression_color(Color *out, const char *text, const Scope *scope, Error *error);
+
+/* Whether any expression in the tree names a gene or trait. */
+bool expression_mentions(const cJSON *tree, const char *name);

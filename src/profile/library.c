@@ -1,8 +1,16 @@
 #include "profile/library.h"
 
 #include "base/embedded.h"
+#include "base/fields.h"
 
 #include <string.h>
+
+#define TABLE_SUFFIX ".species.json"
+
+enum {
+    TABLE_FORMAT = 1,
+    MAX_ENTRIES = 4096
+};
 
 bool library_open(Library *out, const char *folder, Error *error) {
     *out = (Library){.folder = folder};
@@ -22,11 +30,79 @@ bool library_is_path(const char *reference) {
     return strpbrk(reference, "/.") != NULL;
 }
 
+/* The name after a table's path, or NULL. */
+static const char *row_of(const char *origin) {
+    const char *mark = strcasestr(origin, TABLE_SUFFIX "#");
+    return mark ? mark + strlen(TABLE_SUFFIX "#") : NULL;
+}
+
 static const char *stem_of(const char *path, Arena *arena, Error *error) {
+    if (row_of(path)) {
+        return row_of(path);
+    }
     const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name =
+        slash ? slash + 1 : path + (library_is_builtin(path) ? strlen(LIBRARY_BUILTIN_PREFIX) : 0);
     const char *dot = strrchr(name, '.');
     return arena_printf(arena, error, "%.*s", dot ? (int)(dot - name) : (int)strlen(name), name);
+}
+
+static bool read_document(JsonDocument *out, const char *origin, Arena *arena, Error *error) {
+    if (!library_is_builtin(origin)) {
+        return json_load(out, origin, arena, error);
+    }
+    const EmbeddedFile *file = embedded_find("profiles", origin + strlen(LIBRARY_BUILTIN_PREFIX));
+    if (!file) {
+        return FAIL(error, ERROR_NOT_FOUND, "there is no %s", origin);
+    }
+    return json_parse(out, (Bytes){file->bytes, embedded_size(file)}, origin, arena, error);
+}
+
+typedef struct {
+    int format;
+    const cJSON *species;
+} TableSpec;
+
+static const Field table_fields[] = {
+    FIELD(TableSpec, format, FIELD_INT, RANGE(1, TABLE_FORMAT), .initial = {1},
+          .help = "The version of this file format."),
+    FIELD(TableSpec, species, FIELD_PAIRS, .need = FIELD_REQUIRED, .help = "Profiles by name."),
+};
+
+/* Leaves the rows as the document's root. */
+static bool read_table(JsonDocument *out, const char *origin, Arena *arena, Error *error) {
+    static const FieldTable table = {"species table", "", FIELDS(TableSpec, table_fields)};
+    TableSpec spec;
+    if (!read_document(out, origin, arena, error)) {
+        return false;
+    }
+    if (!json_check_format(out->root, TABLE_FORMAT, error) ||
+        !fields_read(&spec, &table, out->root, &(FieldReader){.arena = arena, .error = error})) {
+        return json_blame(out, error);
+    }
+    for (const cJSON *row = spec.species->child; row; row = row->next) {
+        if (!name_check(row->string, error)) {
+            error_prefix(error, "species.%s", row->string);
+            return json_blame(out, error);
+        }
+    }
+    out->root = (cJSON *)spec.species;
+    return true;
+}
+
+bool library_read(JsonDocument *out, const LibraryEntry *entry, Arena *arena, Error *error) {
+    const char *row = row_of(entry->origin);
+    if (!row) {
+        return read_document(out, entry->origin, arena, error);
+    }
+    const char *path =
+        arena_printf(arena, error, "%.*s", (int)(row - 1 - entry->origin), entry->origin);
+    if (!path || !read_table(out, path, arena, error)) {
+        return false;
+    }
+    out->root = json_require(out->root, row, "species", error);
+    out->within = arena_printf(arena, error, "species.%s", row);
+    return out->root && out->within;
 }
 
 static const LibraryEntry *entry_named(const LibraryList *list, const char *name) {
@@ -38,92 +114,100 @@ static const LibraryEntry *entry_named(const LibraryList *list, const char *name
     return NULL;
 }
 
-static bool add_file(LibraryList *list, const char *folder, const char *file, Arena *arena,
-                     Error *error) {
-    const char *slash = path_has_suffix(folder, "/") ? "" : "/";
-    LibraryEntry entry = {stem_of(file, arena, error),
-                          arena_printf(arena, error, "%s%s%s", folder, slash, file)};
-    if (!entry.name || !entry.origin) {
+/* A built-in profile gives way to one of its name that is already listed. */
+static bool add_entry(LibraryList *list, const char *origin, Arena *arena, Error *error) {
+    LibraryEntry entry = {origin ? stem_of(origin, arena, error) : NULL, origin};
+    if (!entry.name) {
         return false;
     }
     const LibraryEntry *twin = entry_named(list, entry.name);
-    if (twin) {
+    if (twin && !library_is_builtin(origin)) {
         error_set(error, ERROR_CONFLICT, "this profile has the same name as %s", twin->origin);
-        return FAIL_IN_FILE(error, entry.origin);
+        return FAIL_IN_FILE(error, origin);
     }
-    list->entries[list->count++] = entry;
+    if (list->count == MAX_ENTRIES) {
+        return FAIL(error, ERROR_LIMIT, "more than the limit of %d profiles in a folder",
+                    MAX_ENTRIES);
+    }
+    list->entries[list->count] = entry;
+    list->count += !twin;
     return true;
 }
 
-static bool add_builtin(LibraryList *list, const char *file, Arena *arena, Error *error) {
-    const char *name = stem_of(file, arena, error);
-    if (!name || entry_named(list, name)) {
-        return name != NULL;
+static bool add_file(LibraryList *list, const char *prefix, const char *file, Arena *arena,
+                     Error *error) {
+    if (strchr(file, '/') || path_has_suffix(file, ".schema.json") ||
+        !(path_has_suffix(file, ".json") || path_has_suffix(file, ".jsonc"))) {
+        return true;
     }
-    const char *origin = arena_printf(arena, error, LIBRARY_BUILTIN_PREFIX "%s", name);
-    list->entries[list->count++] = (LibraryEntry){name, origin};
-    return origin != NULL;
+    const char *origin = arena_printf(arena, error, "%s%s", prefix, file);
+    if (!origin || !path_has_suffix(file, TABLE_SUFFIX)) {
+        return add_entry(list, origin, arena, error);
+    }
+    JsonDocument table;
+    bool added = read_table(&table, origin, arena, error);
+    for (const cJSON *row = added ? table.root->child : NULL; added && row; row = row->next) {
+        added =
+            add_entry(list, arena_printf(arena, error, "%s#%s", origin, row->string), arena, error);
+    }
+    return added;
+}
+
+static bool add_folder(LibraryList *list, const char *folder, Arena *arena, Error *error) {
+    const char *prefix =
+        arena_printf(arena, error, "%s%s", folder, path_has_suffix(folder, "/") ? "" : "/");
+    NameList files;
+    bool added = prefix && folder_list(&files, folder, arena, error);
+    for (int i = 0; added && i < files.count; i++) {
+        added = add_file(list, prefix, files.names[i], arena, error);
+    }
+    return added;
 }
 
 bool library_list(LibraryList *out, const Library *library, Arena *arena, Error *error) {
-    NameList files = {0};
-    if (library->folder && !folder_list(&files, library->folder, arena, error)) {
-        return false;
-    }
-    *out =
-        (LibraryList){ARENA_NEW(arena, LibraryEntry, files.count + embedded_file_count, error), 0};
-    bool listed = out->entries != NULL;
-    for (int i = 0; listed && i < files.count; i++) {
-        const char *file = files.names[i];
-        if ((path_has_suffix(file, ".json") || path_has_suffix(file, ".jsonc")) &&
-            !path_has_suffix(file, ".schema.json")) {
-            listed = add_file(out, library->folder, file, arena, error);
-        }
-    }
+    *out = (LibraryList){ARENA_NEW(arena, LibraryEntry, MAX_ENTRIES, error), 0};
+    bool listed =
+        out->entries && (!library->folder || add_folder(out, library->folder, arena, error));
     for (int i = 0; listed && !library->no_fallback && i < embedded_file_count; i++) {
         const char *file = embedded_name_in(&embedded_files[i], "profiles");
-        listed = !file || add_builtin(out, file, arena, error);
+        listed = !file || add_file(out, LIBRARY_BUILTIN_PREFIX, file, arena, error);
     }
     return listed;
 }
 
-bool library_find(LibraryEntry *out, const Library *library, const char *reference, Arena *arena,
-                  Error *error) {
-    if (library_is_path(reference)) {
-        *out = (LibraryEntry){stem_of(reference, arena, error), reference};
-        return out->name != NULL;
-    }
-    Library searched = *library;
-    if (library_is_builtin(reference)) {
-        searched = (Library){0};
-        reference += strlen(LIBRARY_BUILTIN_PREFIX);
-    }
+static bool find_by_name(const char **origin, const Library *library, const char *name,
+                         Arena *arena, Error *error) {
     LibraryList list;
-    if (!library_list(&list, &searched, arena, error)) {
+    if (!library_list(&list, library, arena, error)) {
         return false;
     }
-    const LibraryEntry *entry = entry_named(&list, reference);
+    const LibraryEntry *entry = entry_named(&list, name);
     if (entry) {
-        *out = *entry;
+        *origin = entry->origin;
         return true;
     }
-    Suggestion suggestion = suggestion_for(reference);
+    Suggestion suggestion = suggestion_for(name);
     for (int i = 0; i < list.count; i++) {
         suggestion_offer(&suggestion, list.entries[i].name);
     }
     suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "profile", error);
-    if (searched.no_fallback) {
+    if (library->no_fallback) {
         error_append(error, " (a suite reaches a built-in profile only as builtin:NAME)");
     }
     return false;
 }
 
-bool library_read(JsonDocument *out, const LibraryEntry *entry, Arena *arena, Error *error) {
-    if (!library_is_builtin(entry->origin) || library_is_path(entry->origin)) {
-        return json_load(out, entry->origin, arena, error);
-    }
-    const char *name = arena_printf(arena, error, "%s.json", entry->name);
-    const EmbeddedFile *file = name ? embedded_find("profiles", name) : NULL;
-    return file &&
-           json_parse(out, (Bytes){file->bytes, embedded_size(file)}, entry->origin, arena, error);
+bool library_find(LibraryEntry *out, const Library *library, const char *reference, Arena *arena,
+                  Error *error) {
+    bool builtin = library_is_builtin(reference);
+    const char *origin = reference;
+    Arena scratch = arena_make(arena->limit);
+    bool found =
+        library_is_path(reference) ||
+        find_by_name(&origin, builtin ? &(Library){0} : library,
+                     reference + (builtin ? strlen(LIBRARY_BUILTIN_PREFIX) : 0), &scratch, error);
+    out->origin = found ? arena_printf(arena, error, "%s", origin) : NULL;
+    out->name = out->origin ? stem_of(out->origin, arena, error) : NULL;
+    arena_free(&scratch);
+    return out->name != NULL;
 }

@@ -1,4 +1,6 @@
-/* Where profiles are found by name: a folder, then those built into the binary. */
+/* Where profiles are found by name: a folder, then those built into the binary. A file is one
+ * profile, or a table of them when its name ends in .species.json. Subfolders are not listed: they
+ * hold layers that are only extended. */
 #pragma once
 
 #include "base/json.h"
@@ -13,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *origin; /* a path, or builtin:NAME */
+    const char *origin; /* a path or builtin:PATH, with #NAME after a table */
 } LibraryEntry;
 
 typedef struct {
@@ -29,6 +31,7 @@ bool library_list(LibraryList *out, const Library *library, Arena *arena, Error 
 /* `reference` is a file, a name, or builtin:NAME. */
 bool library_find(LibraryEntry *out, const Library *library, const char *reference, Arena *arena,
                   Error *error);
+/* The document's root is the profile: in a table, that is one row. */
 bool library_read(JsonDocument *out, const LibraryEntry *entry, Arena *arena, Error *error);
 
 bool library_is_builtin(const char *reference);

@@ -26,9 +26,12 @@ static const Field profile_fields[] = {
     FIELD(ProfileSpec, complexity, FIELD_INT, RANGE(1, 5), .need = FIELD_OPTIONAL,
           .help = "A level of limits on shapes, triangles and draw calls."),
     SECTION(budget, "Single limits, in place of those of `complexity`."),
+    SECTION(traits, "Fixed numbers and words by name, for expressions: the knobs of a body plan."),
     SECTION(genes, "Values that the seed draws, by name."),
     SECTION(colors, "Colours by name, each of which may read genes and those above it."),
     FIELD(ProfileSpec, parts, FIELD_PAIRS, .need = FIELD_REQUIRED, .help = "The parts, by name."),
+    SECTION(foliage, "Defaults for every foliage coat."),
+    SECTION(lod, "What the detail levels keep, and when each is used."),
     SECTION(motions, "Motions by name. They add up."),
     SECTION(states, "Settings for states, by name. A state also exists when a motion names it."),
     SECTION(ink, "The outline."),
@@ -36,6 +39,8 @@ static const Field profile_fields[] = {
     SECTION(world, "What the creature stands in."),
     SECTION(cameras, "More views, by name."),
     SECTION(variants, "Patches by name, applied as `extends` applies them."),
+    FIELD(ProfileSpec, hop_height, FIELD_FLOAT, LENGTH_OR_ZERO, .need = FIELD_OPTIONAL,
+          .help = "How high a `hop` event takes it. By default a fifth of its height."),
     FIELD(ProfileSpec, frame_target, FIELD_VEC3, OFFSET, .need = FIELD_OPTIONAL,
           .help = "Where the standard views look, with the ground at y = 0. By default, fitted."),
     FIELD(ProfileSpec, frame_distance, FIELD_FLOAT, LENGTH, .need = FIELD_OPTIONAL,
@@ -70,6 +75,13 @@ static bool apply_variants(cJSON *document, const Profile *profile, Error *error
     return true;
 }
 
+static bool check_trait_exists(const cJSON *document, const char *path, Error *error) {
+    static const char section[] = "traits.";
+    return strncasecmp(path, section, strlen(section)) != 0 ||
+           json_require(json_get(document, "traits"), path + strlen(section), "trait", error) ||
+           FAIL_WITHIN(error, "%s", path);
+}
+
 static bool apply_patches(cJSON *document, const Profile *profile, Error *error) {
     static const char *const settled[] = {"extends", "variants"};
     json_remove(document, "variants");
@@ -78,7 +90,8 @@ static bool apply_patches(cJSON *document, const Profile *profile, Error *error)
     }
     const cJSON *change;
     cJSON_ArrayForEach (change, profile->options.set) {
-        if (!patch_set(document, change->string, change, error)) {
+        if (!check_trait_exists(document, change->string, error) ||
+            !patch_set(document, change->string, change, error)) {
             error_append(error, " (in set %s)", change->string);
             return false;
         }
@@ -118,6 +131,37 @@ static bool bind_colors(Scope *scope, const cJSON *section, Arena *arena, Error 
     return true;
 }
 
+static bool bind_trait(Binding *out, const cJSON *json, const Profile *profile, Error *error) {
+    const char *word = cJSON_GetStringValue(json);
+    if (!scope_check_name(json->string, error)) {
+        return false;
+    }
+    if (json_get(json_get(profile->document, "genes"), json->string) ||
+        json_get(json_get(profile->document, "colors"), json->string)) {
+        return FAIL(error, ERROR_CONFLICT, "a gene or a colour has this name too");
+    }
+    if (word ? strlen(word) > NAME_MAX_BYTES : !cJSON_IsNumber(json)) {
+        return FAIL(error, ERROR_WRONG_TYPE, "expected a number or a word of up to %d bytes",
+                    NAME_MAX_BYTES);
+    }
+    *out = (Binding){json->string,
+                     word ? value_word(word, strlen(word)) : value_number(json->valuedouble)};
+    return true;
+}
+
+static bool bind_traits(Profile *profile, Arena *arena, Error *error) {
+    const cJSON *section = json_get(profile->document, "traits");
+    Bindings *traits = &profile->scope.traits;
+    traits->items = ARENA_NEW(arena, Binding, cJSON_GetArraySize(section), error);
+    for (const cJSON *json = cJSON_IsObject(section) ? section->child : NULL; traits->items && json;
+         json = json->next) {
+        if (!bind_trait(&traits->items[traits->count++], json, profile, error)) {
+            return FAIL_WITHIN(error, "traits.%s", json->string);
+        }
+    }
+    return traits->items != NULL;
+}
+
 /* Genes come first, since any number at the top level may read them. */
 static bool read_document(Profile *profile, Arena *arena, Error *error) {
     ProfileSpec *spec = &profile->spec;
@@ -125,7 +169,8 @@ static bool read_document(Profile *profile, Arena *arena, Error *error) {
     const cJSON *genes = json_get(profile->document, "genes");
     const cJSON *colors = json_get(profile->document, "colors");
     *scope = (Scope){.count = 1, .side = 1, .stream = random_from_seed(profile->options.seed)};
-    bool read = genes_draw(scope, cJSON_IsObject(genes) ? genes : NULL, profile->options.gene,
+    bool read = bind_traits(profile, arena, error) &&
+                genes_draw(scope, cJSON_IsObject(genes) ? genes : NULL, profile->options.gene,
                            profile->options.seed, arena, error) &&
                 expression_read(spec, &profile_table, profile->document, scope, arena, error) &&
                 bind_colors(scope, colors, arena, error);

@@ -48,6 +48,7 @@ bool scope_find(Value *out, const Scope *scope, const char *name, Error *error) 
         }
     }
     const Value *gene = bindings_find(scope->genes, name);
+    gene = gene ? gene : bindings_find(scope->traits, name);
     Color unused;
     if (gene || bindings_find(scope->colors, name) || color_find(name, &unused)) {
         *out = gene ? *gene : value_word(name, strlen(name));
@@ -55,6 +56,7 @@ bool scope_find(Value *out, const Scope *scope, const char *name, Error *error) 
     }
     Suggestion suggestion = suggestion_for(name);
     offer_bindings(scope->genes, &suggestion);
+    offer_bindings(scope->traits, &suggestion);
     offer_bindings(scope->colors, &suggestion);
     color_offer_names(&suggestion);
     return FAIL_UNKNOWN(error, &suggestion, "gene or colour");

@@ -28,7 +28,7 @@ typedef struct {
 } Bindings;
 
 typedef struct {
-    Bindings genes, colors;
+    Bindings traits, genes, colors;
     int index, count; /* `i` and `n`: which copy of a part this is, of how many */
     int side;         /* -1 on a mirrored twin, else 1 */
     Random stream;    /* behind random(k) */
@@ -42,7 +42,7 @@ Value value_color(Color color);
 /* NULL when there is none. */
 const Value *bindings_find(Bindings bindings, const char *name);
 
-/* The copy's variables, then genes, the profile's colours and the built-in colours. */
+/* The copy's variables, then genes, traits, the profile's colours and the built-in colours. */
 bool scope_find(Value *out, const Scope *scope, const char *name, Error *error);
 /* Whether a gene or colour may take this name. */
 bool scope_check_name(const char *name, Error *error);

@@ -18,8 +18,9 @@ struct Renderer {
     Context context;
     Programs programs;
     Target picture, resolved, ids, shadow_map, half_blurred, shadow;
-    Hash shadow_hash; /* of what `shadow` holds */
-    GLuint globals, indices, streams[DRAW_MAX_STREAMS];
+    Hash shadow_hash;  /* of what `shadow` holds */
+    Hash texture_hash; /* of what `texture` holds */
+    GLuint texture, globals, indices, streams[DRAW_MAX_STREAMS];
 };
 
 Renderer *renderer_open(Device device, Error *error) {
@@ -73,9 +74,10 @@ static void upload_streams(const Renderer *renderer, const Draw *draw) {
         const Stream *stream = &draw->streams[i];
         GLsizei stride = stream->attributes * (GLsizei)sizeof(Vec4);
         glBindBuffer(GL_ARRAY_BUFFER, renderer->streams[i]);
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)stride * draw->vertex_count, stream->data,
-                     GL_STREAM_DRAW);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)stride * stream_length(stream, draw),
+                     stream->data, GL_STREAM_DRAW);
         glBindVertexBuffer((GLuint)i, renderer->streams[i], 0, stride);
+        glVertexBindingDivisor((GLuint)i, stream->per_instance);
         for (GLuint n = 0; n < (GLuint)stream->attributes; n++, location++) {
             glVertexAttribFormat(location, 4, GL_FLOAT, GL_FALSE, n * (GLuint)sizeof(Vec4));
             glVertexAttribBinding(location, (GLuint)i);
@@ -87,6 +89,31 @@ static void upload_streams(const Renderer *renderer, const Draw *draw) {
     }
 }
 
+static void upload_texture(Renderer *renderer, const Texture *texture) {
+    Hash hash = hash_bytes(0, texture->texels, texture->size);
+    if (!texture->texels || hash == renderer->texture_hash) {
+        return;
+    }
+    renderer->texture_hash = hash;
+    glActiveTexture(GL_TEXTURE1);
+    glDeleteTextures(1, &renderer->texture);
+    glGenTextures(1, &renderer->texture);
+    glBindTexture(GL_TEXTURE_2D, renderer->texture);
+    glTexStorage2D(GL_TEXTURE_2D, texture->levels, GL_RGBA8, texture->width, texture->height);
+    const uint8_t *texels = texture->texels;
+    for (int level = 0; level < texture->levels; level++) {
+        int width = texture->width >> level;
+        int height = texture->height >> level;
+        glTexSubImage2D(GL_TEXTURE_2D, level, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        texels);
+        texels += 4 * width * height;
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glActiveTexture(GL_TEXTURE0);
+}
+
 static bool submit(Renderer *renderer, const Draw *draw, Pass pass, Error *error) {
     if (!programs_use(&renderer->programs, draw->shader, draw->variant, pass, draw->settings,
                       error)) {
@@ -94,11 +121,13 @@ static bool submit(Renderer *renderer, const Draw *draw, Pass pass, Error *error
     }
     set_mode(draw->mode, pass);
     upload_streams(renderer, draw);
+    upload_texture(renderer, &draw->texture);
     GLsizei count = 3 * draw->triangle_count;
     if (draw->indices) {
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(uint32_t), draw->indices,
                      GL_STREAM_DRAW);
-        glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, NULL);
+        glDrawElementsInstanced(GL_TRIANGLES, count, GL_UNSIGNED_INT, NULL,
+                                max_int(draw->instance_count, 1));
     } else {
         glDrawArrays(GL_TRIANGLES, 0, count);
     }

@@ -160,10 +160,10 @@ void text_print_validate(FILE *out, const cJSON *result) {
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(result, "profiles")) {
         int seeds = (int)json_number(entry, "seeds");
+        int shapes = (int)json_number(entry, "shapes");
         say(out,
-            "%s is valid: at most %.0f shapes, %.0f triangles and %.0f draw calls, over %d "
-            "seed%s\n",
-            json_text(entry, "name"), json_number(entry, "shapes"), json_number(entry, "triangles"),
+            "%s is valid: at most %d shape%s, %.0f triangles and %.0f draw calls, over %d seed%s\n",
+            json_text(entry, "name"), shapes, text_plural(shapes), json_number(entry, "triangles"),
             json_number(entry, "draw_calls"), seeds, text_plural(seeds));
     }
 }

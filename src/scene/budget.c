@@ -11,6 +11,7 @@ static const Field budget_fields[] = {
     LIMIT(shapes, "The most shapes, counting every copy."),
     LIMIT(triangles, "The most triangles of body, ink and face."),
     LIMIT(draw_calls, "The most draw calls for them."),
+    LIMIT(leaves, "The most leaves and flowers. They take two draw calls, apart from the above."),
 };
 
 const FieldTable budget_table = {"budget", "Going over a limit is an error.",

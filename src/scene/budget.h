@@ -1,5 +1,5 @@
 /* Limits on what a creature costs to draw. The counts are those of the colour pass: body, ink and
- * face, without the world. */
+ * face, without the world. Coats are counted apart. */
 #pragma once
 
 #include "profile/profile.h"

@@ -1,16 +1,34 @@
 #include "scene/compose.h"
 
+static PosedLeaf pose_leaf(const Pose *pose, const Leaf *leaf, const Creature *creature) {
+    float headroom = coat_reach(creature->parts[leaf->root.part].spec.coat) -
+                     vec3_distance(leaf->middle, leaf->root.position);
+    Affine skinning = pose_skinning(pose, &leaf->root);
+    Vec3 along = affine_vector(&skinning, leaf->along);
+    return (PosedLeaf){affine_point(&skinning, leaf->middle),
+                       vec3_unit(along),
+                       vec3_unit(affine_vector(&skinning, leaf->across)),
+                       vec3_unit(affine_vector(&skinning, leaf->clump_normal)),
+                       vec3_unit(affine_vector(&skinning, leaf->root.normal)),
+                       leaf->length * vec3_length(along),
+                       headroom * vec3_length(along)};
+}
+
 bool figure_make(Figure *out, const Subject *subject, const Body *body, const Pose *pose,
                  Arena *arena, Error *error) {
     const Skin *skin = &body->skin;
-    *out = (Figure){subject, body, pose, ARENA_NEW(arena, PosedVertex, skin->vertex_count, error)};
+    *out = (Figure){subject, body, pose, ARENA_NEW(arena, PosedVertex, skin->vertex_count, error),
+                    ARENA_NEW(arena, PosedLeaf, body->foliage.leaf_count, error)};
     for (int i = 0; out->vertices && i < skin->vertex_count; i++) {
         PosedVertex *posed = &out->vertices[i];
         pose_vertex(pose, &skin->vertices[i], &posed->position, &posed->normal);
         posed->outline = skin->vertices[i].outline;
         posed->openness = skin->vertices[i].openness;
     }
-    return out->vertices != NULL;
+    for (int i = 0; out->leaves && i < body->foliage.leaf_count; i++) {
+        out->leaves[i] = pose_leaf(pose, &body->foliage.leaves[i], &subject->creature);
+    }
+    return out->vertices && out->leaves;
 }
 
 static Vec4 lamp(Color color, float energy, float w) {
@@ -37,13 +55,19 @@ static int pixel_within(float place, int size) {
 
 bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint, Arena *arena,
                    Error *error) {
-    static bool (*const steps[])(Composer *) = {draw_ground, draw_skin, draw_faces};
+    static bool (*const steps[])(Composer *) = {draw_ground, draw_foliage, draw_skin, draw_faces,
+                                                draw_debug};
     *out = (Scene){.size = viewpoint->size,
                    .antialiasing = viewpoint->antialiasing,
                    .background = viewpoint->background,
                    .globals = globals_for(&figure->subject->staging.light, viewpoint)};
-    Composer composer = {out, figure, coverage_begin(&viewpoint->camera, out->size),
-                         0,   arena,  error};
+    Composer composer = {out,
+                         figure,
+                         coverage_begin(&viewpoint->camera, out->size),
+                         0,
+                         arena,
+                         error,
+                         viewpoint->overlays};
     for (int i = 0; i < COUNT_OF(steps); i++) {
         if (!steps[i](&composer)) {
             return false;

@@ -1,6 +1,7 @@
 /* From a posed subject and a camera to a scene. */
 #pragma once
 
+#include "scene/debug.h"
 #include "scene/scene.h"
 #include "scene/subject.h"
 
@@ -12,12 +13,19 @@ typedef struct {
     float openness;
 } PosedVertex;
 
+typedef struct {
+    Vec3 middle, along, across, clump_normal, surface_normal;
+    float length;
+    float headroom; /* from its middle up to the limit of its part's displacement */
+} PosedLeaf;
+
 /* A body in a pose, which any number of cameras can share. */
 typedef struct {
     const Subject *subject;
     const Body *body;
     const Pose *pose;
     PosedVertex *vertices;
+    PosedLeaf *leaves;
 } Figure;
 
 bool figure_make(Figure *out, const Subject *subject, const Body *body, const Pose *pose,
@@ -28,6 +36,7 @@ typedef struct {
     PixelSize size;
     Antialiasing antialiasing;
     Color background;
+    unsigned overlays;
 } Viewpoint;
 
 /* The scene points into the figure and its subject. */
@@ -42,8 +51,11 @@ typedef struct {
     float margin; /* pixels drawn beyond the coverage */
     Arena *arena;
     Error *error;
+    unsigned overlays;
 } Composer;
 
 bool draw_ground(Composer *composer);
+bool draw_foliage(Composer *composer);
 bool draw_skin(Composer *composer);
 bool draw_faces(Composer *composer);
+bool draw_debug(Composer *composer);

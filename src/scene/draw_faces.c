@@ -11,7 +11,7 @@ typedef struct {
     float kind;
     Vec3 second_color;
     float blink;
-    Vec4 settings;
+    Vec4 settings, rim;
 } DrawnVertex;
 
 bool draw_faces(Composer *composer) {
@@ -39,6 +39,7 @@ bool draw_faces(Composer *composer) {
             .second_color = feature->second_color,
             .blink = figure->pose->parts[feature->face].blink,
             .settings = vec4_from(feature->settings, 0),
+            .rim = feature->rim,
         };
     }
     scene_add(composer->scene, (Draw){.shader = "face",

@@ -40,22 +40,49 @@ static void cover(Composer *composer, float ink_width) {
     }
 }
 
+/* NULL and an error on failure. */
+static const Tint *tints_for(const Composer *composer) {
+    const Subject *subject = composer->figure->subject;
+    const Body *body = composer->figure->body;
+    if (!composer->overlays) {
+        return body->tints;
+    }
+    Tint *tints = ARENA_NEW(composer->arena, Tint, body->skin.vertex_count, composer->error);
+    for (int i = 0; tints && i < body->skin.vertex_count; i++) {
+        const SkinVertex *vertex = &body->skin.vertices[i];
+        const CoatSpec *coat = subject->creature.parts[vertex->part].spec.coat;
+        float protection = clearing_protection(&subject->clearing, vertex->position,
+                                               coat ? coat->foliage.face_clearing : 1);
+        tints[i] = body->tints[i];
+        tints[i].color = debug_has(composer->overlays, DEBUG_PRIMITIVES) ? vec3(0.6F, 0.6F, 0.6F)
+                                                                         : tints[i].color;
+        tints[i].color =
+            debug_tint(composer->overlays, tints[i].color, vertex->part, -1, protection);
+    }
+    return tints;
+}
+
 bool draw_skin(Composer *composer) {
     const Figure *figure = composer->figure;
     const Subject *subject = figure->subject;
     const Skin *skin = &figure->body->skin;
     uint32_t *sorted =
         ARENA_NEW(composer->arena, uint32_t, 3 * skin->triangle_count, composer->error);
-    if (!sorted) {
+    Stream tints = {tints_for(composer), sizeof(Tint) / sizeof(Vec4)};
+    if (!sorted || !tints.data) {
         return false;
     }
     int facing = sort_by_facing(sorted, figure, vec3_of(composer->scene->globals.eye));
     const InkSpec *ink = &subject->staging.ink;
-    float ink_width = given_or(ink->width * subject->profile->spec.scale, 0.006F * subject->size);
+    float ink_width =
+        ink->strength * given_or(ink->width * subject->profile->spec.scale, 0.006F * subject->size);
     cover(composer, ink_width);
 
     Stream posed = {figure->vertices, 2};
-    Stream tints = {figure->body->tints, 1};
+    bool recolored = debug_has(composer->overlays, DEBUG_PRIMITIVES) ||
+                     debug_has(composer->overlays, DEBUG_REGIONS) ||
+                     debug_has(composer->overlays, DEBUG_LIGHTING);
+    int layers = recolored ? 0 : skin->paint_layers;
     scene_add(composer->scene, (Draw){.shader = "caster",
                                       .passes = {[PASS_SHADOW] = true},
                                       .streams = {posed},
@@ -64,9 +91,9 @@ bool draw_skin(Composer *composer) {
                                       .triangle_count = skin->triangle_count});
     scene_add(composer->scene,
               (Draw){.shader = "skin",
-                     .variant = skin->paint_layers,
+                     .variant = layers + (figure->body->textured ? PAINT_MAX_LAYERS + 1 : 0),
                      .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
-                     .streams = {posed, tints, {skin->paint, 3 * skin->paint_layers}},
+                     .streams = {posed, tints, {skin->paint, 3 * layers}},
                      .vertex_count = skin->vertex_count,
                      .indices = sorted,
                      .triangle_count = facing});

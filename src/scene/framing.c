@@ -107,9 +107,7 @@ Lod framing_choose_lod(const Subject *subject, const Camera *camera, PixelSize s
             coverage_add(&coverage, vec3_scale(point, subject->profile->spec.scale));
         }
     }
-    Lod lod = LOD_CLOSE;
-    while (lod < LOD_FAR && coverage.high.y - coverage.low.y <= detail_levels[lod].above_pixels) {
-        lod++;
-    }
-    return lod;
+    float height = coverage.high.y - coverage.low.y;
+    Vec2 above = subject->lod.above_pixels;
+    return height > above.x ? LOD_CLOSE : height > above.y ? LOD_MEDIUM : LOD_FAR;
 }

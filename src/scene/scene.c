@@ -28,9 +28,10 @@ static Hash hash_draw(Hash hash, const Draw *draw) {
     hash = HASH_VALUE(HASH_VALUE(hash, draw->passes), draw->settings);
     for (const Stream *stream = draw->streams; stream < draw->streams + DRAW_MAX_STREAMS;
          stream++) {
-        hash =
-            HASH_ARRAY(hash, (const Vec4 *)stream->data, stream->attributes * draw->vertex_count);
+        hash = HASH_ARRAY(hash, (const Vec4 *)stream->data,
+                          stream->attributes * stream_length(stream, draw));
     }
+    hash = hash_bytes(hash, draw->texture.texels, draw->texture.size);
     return HASH_ARRAY(hash, draw->indices, draw->indices ? 3 * draw->triangle_count : 0);
 }
 

@@ -34,7 +34,15 @@ enum {
 typedef struct {
     const void *data;
     int attributes;
+    bool per_instance;
 } Stream;
+
+/* RGBA8, with its mipmaps after it. Shaders find it at binding 1; the shadow is at 0. */
+typedef struct {
+    const uint8_t *texels;
+    size_t size;
+    int width, height, levels;
+} Texture;
 
 typedef struct {
     const char *shader; /* shaders/NAME.vert and .frag */
@@ -43,6 +51,8 @@ typedef struct {
     SurfaceMode mode;
     Stream streams[DRAW_MAX_STREAMS];
     int vertex_count;
+    int instance_count; /* 0 when it is not instanced */
+    Texture texture;
     const uint32_t *indices; /* NULL takes the vertices three at a time */
     int triangle_count;
     Vec4 settings[DRAW_SETTINGS];
@@ -81,6 +91,10 @@ typedef struct {
 
 /* A shader with no .vert of its own covers the whole target. */
 const char *scene_shader_source(const char *name, bool fragment);
+
+static inline int stream_length(const Stream *stream, const Draw *draw) {
+    return stream->per_instance ? draw->instance_count : draw->vertex_count;
+}
 
 void scene_add(Scene *scene, Draw draw);
 /* Covers all of the scene, and the source of its shaders. */

@@ -6,6 +6,8 @@ static const Field ink_fields[] = {
     FIELD(InkSpec, color, FIELD_COLOR, .initial_text = "ink", .help = "Its colour."),
     FIELD(InkSpec, width, FIELD_FLOAT, LENGTH_OR_ZERO, .need = FIELD_OPTIONAL,
           .help = "By default 0.6% of the creature's size. It is drawn at least a pixel wide."),
+    FIELD(InkSpec, strength, FIELD_FLOAT, RANGE(0, 8), .initial = {1},
+          .help = "Multiplies the width of all outlines, foliage's too."),
 };
 
 const FieldTable ink_table = {"ink", "The outline: a hull around each skin.",

@@ -5,7 +5,7 @@
 
 typedef struct {
     Color color;
-    float width;
+    float width, strength;
 } InkSpec;
 
 typedef struct {

@@ -8,43 +8,92 @@ bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *err
         budget_check(&out->limits, &(Counts){out->creature.shape_count}, profile, error) &&
         rig_build(&out->rig, &out->creature, arena, error) &&
         faces_place(&out->faces, &out->creature, arena, error) &&
+        clearing_find(&out->clearing, &out->creature, &out->faces, arena, error) &&
+        profile_read(&out->lod, &lod_table, profile, "lod", arena, error) &&
         staging_read(&out->staging, profile, arena, error);
-    out->size = vec3_greatest(bounds_size(out->creature.bounds)) * profile->spec.scale;
+    out->size = out->creature.size * profile->spec.scale;
     return opened || profile_blame(profile, error);
+}
+
+typedef struct {
+    Vec3 own, inner_mass;
+} PartColors;
+
+/* Under foliage the skin is the inner mass, fading to the part's own colour in the face's clearing
+ * and as the growth thins. */
+static Tint tint_vertex(const Subject *subject, const SkinVertex *vertex,
+                        const PartColors *colors) {
+    const Part *part = &subject->creature.parts[vertex->part];
+    bool hatched = part->spec.material == MATERIAL_CROSSHATCH;
+    Vec3 grain = hatched ? affine_point(&part->inverse, vertex->position) : vertex->position;
+    Tint tint = {colors->own, (float)subject_part_id(vertex->part),
+                 vec3_scale(grain, subject->profile->spec.scale / subject->size),
+                 (float)part->spec.material};
+    if (part->spec.coat) {
+        const FoliageSpec *spec = &part->spec.coat->foliage;
+        float protection =
+            clearing_protection(&subject->clearing, vertex->position, spec->face_clearing);
+        float cleared = mix(smoothstep(0.04F, 0.6F, protection), 1, 0.7F * (1 - spec->growth));
+        tint.color = vec3_mix(colors->inner_mass, colors->own, cleared);
+        tint.material = MATERIAL_MOSS;
+    }
+    return tint;
 }
 
 static bool tint(Body *body, const Subject *subject, Error *error) {
     const Creature *creature = &subject->creature;
-    Vec3 *colors = ARENA_NEW(subject->arena, Vec3, creature->part_count, error);
-    body->tints = ARENA_NEW(subject->arena, Vec4, body->skin.vertex_count, error);
+    PartColors *colors = ARENA_NEW(subject->arena, PartColors, creature->part_count, error);
+    body->tints = ARENA_NEW(subject->arena, Tint, body->skin.vertex_count, error);
     if (!colors || !body->tints) {
         return false;
     }
     for (int i = 0; i < creature->part_count; i++) {
-        colors[i] = color_linear(creature->parts[i].spec.color);
+        const PartSpec *spec = &creature->parts[i].spec;
+        colors[i] =
+            (PartColors){color_linear(spec->color),
+                         color_linear(spec->coat ? spec->coat->foliage.inner_mass : spec->color)};
+        body->textured |= spec->coat || spec->material != MATERIAL_TOON;
     }
     for (int i = 0; i < body->skin.vertex_count; i++) {
-        int part = body->skin.vertices[i].part;
-        body->tints[i] = vec4_from(colors[part], (float)subject_part_id(part));
+        const SkinVertex *vertex = &body->skin.vertices[i];
+        body->tints[i] = tint_vertex(subject, vertex, &colors[vertex->part]);
     }
     return true;
 }
 
+static bool grow_foliage(Body *body, Subject *subject, Error *error) {
+    if (!subject->foliage) {
+        Vec2 key = subject->staging.light.key_angle;
+        Foliage *all = ARENA_NEW(subject->arena, Foliage, 1, error);
+        if (!all || !foliage_grow(all, &subject->creature, &subject->clearing,
+                                  direction_from(key.x, key.y), subject->arena, error)) {
+            return false;
+        }
+        subject->foliage = all;
+    }
+    return foliage_select(&body->foliage, subject->foliage, &subject->creature, &subject->clearing,
+                          at_level(subject->lod.leaves, body->lod),
+                          at_level(subject->lod.leaf_scale, body->lod), subject->arena, error);
+}
+
 /* Each of the skin's triangles is drawn once, as body or as ink (see draw_skin.c), so the counts
  * are the same from every side. */
-static bool build_body(Body *body, const Subject *subject, Lod lod, Error *error) {
+static bool build_body(Body *body, Subject *subject, Lod lod, Error *error) {
+    body->lod = lod;
     body->faces = subject->faces;
     if (!skin_build(&body->skin, &subject->creature, lod, subject->arena, error) ||
         !faces_cover(&body->faces, &subject->creature, &body->skin, subject->arena, error) ||
-        !tint(body, subject, error)) {
+        !tint(body, subject, error) || !grow_foliage(body, subject, error)) {
         return false;
     }
     body->counts = (Counts){
         .shapes = subject->creature.shape_count,
         .triangles = body->skin.triangle_count + body->faces.vertex_count / 3,
         .draw_calls = 2 + (body->faces.vertex_count > 0),
+        .leaves = body->foliage.leaf_count,
     };
     body->hash = HASH_ARRAY(skin_hash(&body->skin), body->faces.vertices, body->faces.vertex_count);
+    body->hash = foliage_hash(body->hash, &body->foliage);
     return budget_check(&subject->limits, &body->counts, subject->profile, error);
 }
 
@@ -52,6 +101,9 @@ const Body *subject_body(Subject *subject, Lod lod, Error *error) {
     if (!subject->bodies[lod]) {
         Body *body = ARENA_NEW(subject->arena, Body, 1, error);
         if (!body || !build_body(body, subject, lod, error)) {
+            if (lod != LOD_CLOSE && error->code == ERROR_OVER_BUDGET) {
+                error_append(error, ", at the %s level", detail_levels[lod].name);
+            }
             profile_blame(subject->profile, error);
             return NULL;
         }

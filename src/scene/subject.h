@@ -2,16 +2,27 @@
  * the profile's files. */
 #pragma once
 
-#include "creature/face.h"
+#include "creature/foliage.h"
 #include "scene/budget.h"
 #include "scene/staging.h"
 #include "sim/pose.h"
 
+/* The second stream of the skin and ink shaders. */
+typedef struct {
+    Vec3 color; /* linear */
+    float id;
+    Vec3 grain; /* where it is in its material's pattern */
+    float material;
+} Tint;
+
 /* The geometry at one detail level. */
 typedef struct {
+    Lod lod;
     Skin skin;
+    Foliage foliage;
     Faces faces;
-    Vec4 *tints; /* at each vertex: linear colour and part id */
+    Tint *tints;   /* at each vertex */
+    bool textured; /* some part is not plain toon */
     Counts counts;
     Hash hash;
 } Body;
@@ -21,9 +32,12 @@ typedef struct {
     Creature creature;
     Rig rig;
     Faces faces; /* placed, but on no skin */
+    Clearing clearing;
+    Foliage *foliage; /* every leaf, once a body is built */
+    LodSpec lod;
     Staging staging;
     Counts limits;
-    float size;              /* its longest extent, in metres */
+    float size;              /* Creature.size, in metres */
     Body *bodies[LOD_COUNT]; /* built when first asked for */
     Arena *arena;
 } Subject;

@@ -8,6 +8,7 @@
 
 enum {
     DEFAULT_SEEDS = 16,
+    DEFAULT_FRAMES = 8,
     THUMBNAIL_WIDTH = 180,
     THUMBNAIL_HEIGHT = 320,
     PREFIX_BYTES = 400
@@ -184,15 +185,19 @@ static bool find_cycle(float *seconds, const Planner *planner) {
     return state >= 0 || (rig && FAIL_WITHIN(planner->error, "state"));
 }
 
+static int frame_count(const Planner *planner) {
+    return planner->sheet->frames == FIELD_ABSENT ? DEFAULT_FRAMES : planner->sheet->frames;
+}
+
 static bool plan_filmstrip(Planner *planner) {
     float duration = planner->sheet->duration;
     if (!given(duration) && !find_cycle(&duration, planner)) {
         return false;
     }
     planner->starts_row = true;
-    for (int frame = 0; frame < planner->sheet->frames; frame++) {
+    for (int frame = 0; frame < frame_count(planner); frame++) {
         PictureRequest request = planner->base;
-        request.time = (float)(request.time + (double)duration * frame / planner->sheet->frames);
+        request.time = (float)(request.time + (double)duration * frame / frame_count(planner));
         if (!add_tile(planner, request, words("frame-%d", frame).text,
                       words("%.3f s", request.time).text)) {
             return false;
@@ -203,10 +208,10 @@ static bool plan_filmstrip(Planner *planner) {
 
 static bool plan_turntable(Planner *planner) {
     planner->starts_row = true;
-    for (int frame = 0; frame < planner->sheet->frames; frame++) {
+    for (int frame = 0; frame < frame_count(planner); frame++) {
         PictureRequest request = planner->base;
         request.azimuth =
-            given_or(request.azimuth, 0) + 360 * (float)frame / (float)planner->sheet->frames;
+            given_or(request.azimuth, 0) + 360 * (float)frame / (float)frame_count(planner);
         Tile *tile = add_tile(planner, request, words("turn-%d", frame).text,
                               words("%.4g°", request.azimuth).text);
         if (!tile) {
@@ -226,6 +231,7 @@ const Layout layouts[LAYOUT_COUNT] = {
     [LAYOUT_FILMSTRIP] = {"filmstrip", plan_filmstrip},
     [LAYOUT_TURNTABLE] = {"turntable", plan_turntable},
     [LAYOUT_ROSTER] = {"roster", plan_single},
+    [LAYOUT_COMPARE] = {"compare", plan_single},
     [LAYOUT_SINGLE] = {"single", plan_single},
 };
 
@@ -294,10 +300,34 @@ static bool number_repeated_names(Shoot *shoot, Error *error) {
     return true;
 }
 
+/* A field that the layout would not use is refused, not ignored. */
+static bool check_fields_apply(const SheetRequest *request, Error *error) {
+    int layout = request->layout;
+    const struct {
+        const char *name;
+        bool given, applies;
+    } fields[] = {
+        {"reference", request->reference != NULL, layout == LAYOUT_COMPARE},
+        {"frames", request->frames != FIELD_ABSENT,
+         layout == LAYOUT_FILMSTRIP || layout == LAYOUT_TURNTABLE},
+        {"duration", given(request->duration), layout == LAYOUT_FILMSTRIP},
+        {"view", !name_equal(request->picture.view, "three-quarter"), layout != LAYOUT_VIEWS},
+    };
+    for (int i = 0; i < COUNT_OF(fields); i++) {
+        if (fields[i].given && !fields[i].applies) {
+            return FAIL_AT(error, fields[i].name, ERROR_CONFLICT,
+                           "the %s layout has no use for this", layouts[layout].name);
+        }
+    }
+    return layout != LAYOUT_COMPARE || request->reference ||
+           FAIL_AT(error, "reference", ERROR_MISSING_FIELD, "name a PNG to compare with");
+}
+
 bool layout_sheet(Shoot *shoot, const SheetRequest *request, const Library *library, Error *error) {
     const PictureRequest *picture = &request->picture;
     shoot->device = picture->device;
-    if (!cast_load(&shoot->cast, picture->subject.profile, library,
+    if (!check_fields_apply(request, error) ||
+        !cast_load(&shoot->cast, picture->subject.profile, library,
                    request->layout == LAYOUT_ROSTER, &shoot->arena, error)) {
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "render/context.h"
 #include "shoot/layout.h"
+#include "sim/events.h"
 
 enum {
     MAX_TILE_SIDE = 4096,
@@ -46,12 +47,19 @@ static const Field picture_fields[] = {
           .help = "What it is doing. By default idle."),
     FIELD(PictureRequest, time, FIELD_FLOAT, .unit = "s", RANGE(0, MAX_SECONDS),
           .help = "The moment shown."),
+    FIELD(PictureRequest, events, FIELD_LIST, .table = &event_table, .need = FIELD_OPTIONAL,
+          .unit = "FILE",
+          .help = "A timeline, as [{\"at\": 0.5, \"do\": \"hop\"}]. On the command line, a file "
+                  "that holds one."),
     FIELD(PictureRequest, size, FIELD_SIZE, RANGE(8, MAX_TILE_SIDE), .initial_text = "512x512",
           .help = "Of one tile, in pixels."),
     FIELD(PictureRequest, background, FIELD_TEXT, .need = FIELD_OPTIONAL,
           .help = "A colour or transparent. By default the profile's paper."),
     FIELD(PictureRequest, aa, FIELD_CHOICE, .choices = CHOICES(aa_names),
           .help = "Anti-aliasing: 2x2 supersampling, 4x multisampling or none."),
+    FIELD(PictureRequest, debug, FIELD_TEXTS, .need = FIELD_OPTIONAL,
+          .help = "Overlays: primitives, regions, anchors, zones, clusters, leaves, bounds, "
+                  "normals, lighting."),
     FIELD(PictureRequest, device, FIELD_CHOICE, .choices = CHOICES(device_names),
           .help = "What draws. auto takes a GPU if there is one."),
 };
@@ -68,10 +76,12 @@ static const Field sheet_fields[] = {
           .help = "Repeats the layout for each."),
     FIELD(SheetRequest, times, FIELD_NUMBERS, .unit = "s", RANGE(0, MAX_SECONDS),
           .need = FIELD_OPTIONAL, .help = "Repeats the layout for each."),
-    FIELD(SheetRequest, frames, FIELD_INT, RANGE(1, SHOOT_MAX_TILES), .initial = {8},
-          .help = "The tiles of a filmstrip or turntable."),
+    FIELD(SheetRequest, frames, FIELD_INT, RANGE(1, SHOOT_MAX_TILES), .need = FIELD_OPTIONAL,
+          .help = "The tiles of a filmstrip or turntable. By default 8."),
     FIELD(SheetRequest, duration, FIELD_FLOAT, .unit = "s", RANGE(0.001, MAX_SECONDS),
           .need = FIELD_OPTIONAL, .help = "What a filmstrip spans. By default, the state's cycle."),
+    FIELD(SheetRequest, reference, FIELD_TEXT, .need = FIELD_OPTIONAL, .unit = "FILE",
+          .help = "For the compare layout: a PNG of what the creature should look like."),
     FIELD(SheetRequest, columns, FIELD_INT, RANGE(1, 64), .need = FIELD_OPTIONAL,
           .help = "The tiles in a row. By default 4, or more on a large sheet."),
 };

@@ -25,6 +25,8 @@ typedef struct {
     PixelSize size;
     const char *background;
     int aa;
+    FieldMap events;
+    NameList debug;
 } PictureRequest;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
     NameList states;
     int frames, columns;
     float duration;
+    const char *reference;
 } SheetRequest;
 
 extern const FieldTable subject_table, picture_table, sheet_table;

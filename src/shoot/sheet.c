@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "image/font.h"
+#include "image/png_file.h"
+#include "image/resample.h"
 #include "profile/genes.h"
 
 #include <ctype.h>
@@ -42,7 +44,7 @@ static PixelSize place_cells(Sheet *sheet, const Shoot *shoot, int columns) {
              after++) {
             height = max_int(height, shoot->tiles[after]->request.size.height);
         }
-        int x = MARGIN;
+        int x = MARGIN + (sheet->reference.width ? sheet->reference.width + GUTTER : 0);
         for (int i = first; i < after; i++) {
             int width =
                 max_int(shoot->tiles[i]->request.size.width, shoot->tiles[0]->request.size.width);
@@ -59,6 +61,20 @@ static int footer_lines(const Shoot *shoot) {
     return shoot->cast.count <= MOST_FOOTER_LINES ? shoot->cast.count : 1;
 }
 
+/* As large as its cell allows, with its own proportions. */
+static bool mount_reference(const Sheet *sheet, Shoot *shoot, const char *path, Error *error) {
+    Arena scratch = arena_make(shoot->arena.limit);
+    PngFile file;
+    bool loaded = png_file_load(&file, path, &scratch, error);
+    if (loaded) {
+        Image place = image_window(&shoot->picture,
+                                   rect_fit(sheet->reference, file.image.width, file.image.height));
+        resample_over(&place, &file.image);
+    }
+    arena_free(&scratch);
+    return loaded;
+}
+
 bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error) {
     *out = (Sheet){.cells = ARENA_NEW(&shoot->arena, Rect, shoot->tile_count, error),
                    .caption_height = clamp_int(request->picture.size.width / 24 + 18, 26, 64)};
@@ -66,6 +82,10 @@ bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *e
         return false;
     }
     out->ground = out->ground.a ? mount_color : out->ground;
+    if (request->reference) {
+        out->reference =
+            (Rect){MARGIN, MARGIN, request->picture.size.width, request->picture.size.height};
+    }
     PixelSize grid = place_cells(out, shoot, choose_columns(shoot, request));
     int width = max_int(grid.width + MARGIN, LEAST_WIDTH);
     out->footer =
@@ -83,7 +103,7 @@ bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *e
                          (Rect){cell.x + (cell.width - size.width) / 2,
                                 cell.y + (cell.height - size.height) / 2, size.width, size.height});
     }
-    return true;
+    return !request->reference || mount_reference(out, shoot, request->reference, error);
 }
 
 /* Capitals, but for the unit after a number. */
@@ -95,24 +115,37 @@ static void shout(char *text) {
     }
 }
 
-static void write_caption(Font *font, const Sheet *sheet, const Shoot *shoot, int index) {
-    const Tile *tile = shoot->tiles[index];
-    Rect cell = sheet->cells[index];
+/* The note goes on the right, if there is room. */
+static void write_caption(Font *font, const Sheet *sheet, const Image *picture, Rect cell,
+                          const char *words, const char *note) {
     Image strip = image_window(
-        &shoot->picture, (Rect){cell.x, cell.y + cell.height, cell.width, sheet->caption_height});
+        picture, (Rect){cell.x, cell.y + cell.height, cell.width, sheet->caption_height});
     TextStyle label_style = {0.42F * (float)strip.height, 0.03F * (float)strip.height, strong_text};
     TextStyle note_style = {0.38F * (float)strip.height, 0, faint_text};
     char label[512];
-    char note[64];
-    snprintf(label, sizeof label, "%s", tile->label);
+    snprintf(label, sizeof label, "%s", words);
     shout(label);
-    snprintf(note, sizeof note, "%s · %d triangles", detail_levels[tile->used.lod].name,
-             tile->counts.triangles);
     int baseline = strip.height * 5 / 8;
     font_draw(font, &strip, 2, baseline, &label_style, label);
     int note_x = strip.width - 2 - font_measure(font, &note_style, note, strlen(note));
     if (note_x > 2 * GUTTER + font_measure(font, &label_style, label, strlen(label))) {
         font_draw(font, &strip, note_x, baseline, &note_style, note);
+    }
+}
+
+static void write_captions(Font *font, const Sheet *sheet, const Shoot *shoot) {
+    for (int i = 0; i < shoot->tile_count; i++) {
+        const Tile *tile = shoot->tiles[i];
+        Counts counts = tile->counts;
+        char note[64];
+        snprintf(note, sizeof note, "%s · %d %s", detail_levels[tile->used.lod].name,
+                 counts.leaves ? counts.leaves : counts.triangles,
+                 counts.leaves ? "leaves" : "triangles");
+        write_caption(font, sheet, &shoot->picture, sheet->cells[i], tile->label,
+                      shoot->cast.count > MOST_FOOTER_LINES ? "" : note);
+    }
+    if (sheet->reference.width) {
+        write_caption(font, sheet, &shoot->picture, sheet->reference, "reference", "");
     }
 }
 
@@ -123,11 +156,16 @@ static void write_facts(FILE *out, const Shoot *shoot, const Tile *first) {
     for (int i = 0; i < shoot->take_count; i++) {
         one_seed &= shoot->takes[i]->options.seed == profile->options.seed;
     }
-    fprintf(out,
-            "%s  ·  %sseed %u  ·  %s at %g s  ·  %d shapes, %d joints, %d triangles, %d draw calls",
-            profile->spec.name, one_seed ? "" : "first tile: ", profile->options.seed, first->state,
-            first->request.time, first->counts.shapes, first->take->joint_count,
-            first->counts.triangles, first->counts.draw_calls);
+    fprintf(
+        out,
+        "%s  ·  %sseed %u  ·  %s at %g s  ·  %d shape%s, %d joint%s, %d triangles, %d draw calls",
+        profile->spec.name, one_seed ? "" : "first tile: ", profile->options.seed, first->state,
+        first->request.time, first->counts.shapes, text_plural(first->counts.shapes),
+        first->take->joint_count, text_plural(first->take->joint_count), first->counts.triangles,
+        first->counts.draw_calls);
+    if (first->counts.leaves > 0) {
+        fprintf(out, ", %d leaves", first->counts.leaves);
+    }
     for (int i = 0; i < profile->options.variants.count; i++) {
         fprintf(out, "%s%s", i ? ", " : "  ·  variant ", profile->options.variants.names[i]);
     }
@@ -173,9 +211,7 @@ bool sheet_label(const Sheet *sheet, Shoot *shoot, Error *error) {
     if (!font) {
         return false;
     }
-    for (int i = 0; i < shoot->tile_count; i++) {
-        write_caption(font, sheet, shoot, i);
-    }
+    write_captions(font, sheet, shoot);
     Image footer = image_window(&shoot->picture, sheet->footer);
     for (int line = 0; line < footer_lines(shoot); line++) {
         if (!write_footer(font, &footer, shoot, line, error)) {

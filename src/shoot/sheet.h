@@ -4,7 +4,8 @@
 #include "shoot/shoot.h"
 
 typedef struct {
-    Rect *cells; /* for each tile; its caption is below */
+    Rect *cells;    /* for each tile; its caption is below */
+    Rect reference; /* empty when there is none */
     Rect footer;
     Color ground;
     int caption_height;

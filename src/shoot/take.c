@@ -10,7 +10,6 @@ typedef struct {
     Envelope *envelopes; /* for each state, once it is measured */
     const Pose *pose;
     int posed_state;
-    float posed_time;
     Figure figure;
     double lap_started;
     Error *error;
@@ -40,7 +39,8 @@ static bool aim_camera(Stagehand *hand, Tile *tile, int state) {
     } else {
         Envelope *envelope = &hand->envelopes[state];
         if (!envelope->points &&
-            !envelope_measure(envelope, hand->subject, state, &hand->take->building, hand->error)) {
+            !envelope_measure(envelope, hand->subject, (Moment){state, 0, request->events},
+                              &hand->take->building, hand->error)) {
             return false;
         }
         Camera camera = framing_fit(envelope, hand->subject, &spec, request->size, tile->orbits);
@@ -51,17 +51,17 @@ static bool aim_camera(Stagehand *hand, Tile *tile, int state) {
     return true;
 }
 
-static bool strike_pose(Stagehand *hand, const Body *body, int state, float time) {
+/* A take's tiles all have the same events. */
+static bool strike_pose(Stagehand *hand, const Body *body, Moment moment) {
     Arena *arena = &hand->take->building;
-    if (!hand->pose || hand->posed_state != state || hand->posed_time != time) {
+    if (!hand->pose || hand->posed_state != moment.state || hand->pose->time != moment.time) {
         Pose *pose = ARENA_NEW(arena, Pose, 1, hand->error);
         if (!pose || !pose_make(pose, &hand->subject->rig, arena, hand->error)) {
             return false;
         }
-        pose_set(pose, &hand->subject->rig, state, time);
+        pose_set(pose, &hand->subject->rig, moment);
         hand->pose = pose;
-        hand->posed_state = state;
-        hand->posed_time = time;
+        hand->posed_state = moment.state;
     }
     return (hand->figure.pose == hand->pose && hand->figure.body == body) ||
            figure_make(&hand->figure, hand->subject, body, hand->pose, arena, hand->error);
@@ -70,6 +70,9 @@ static bool strike_pose(Stagehand *hand, const Body *body, int state, float time
 static bool compose(Stagehand *hand, Tile *tile) {
     const PictureRequest *request = &tile->request;
     Viewpoint viewpoint = {tile->used.camera, request->size, (Antialiasing)request->aa};
+    if (!debug_parse(&viewpoint.overlays, request->debug, hand->error)) {
+        return FAIL_WITHIN(hand->error, "debug");
+    }
     tile->scene = ARENA_NEW(&hand->take->building, Scene, 1, hand->error);
     if (!tile->scene ||
         !request_background(&viewpoint.background, request, hand->subject->staging.world.paper,
@@ -99,7 +102,8 @@ static bool prepare_tile(Stagehand *hand, Tile *tile) {
     lap(hand, &tile->timings.compose);
     const Body *body = subject_body(hand->subject, tile->used.lod, hand->error);
     lap(hand, &tile->timings.build);
-    if (!body || !strike_pose(hand, body, state, tile->request.time)) {
+    if (!body ||
+        !strike_pose(hand, body, (Moment){state, tile->request.time, tile->request.events})) {
         return false;
     }
     lap(hand, &tile->timings.simulate);

@@ -29,16 +29,39 @@ static Vec3 *channel_sum(const Pose *pose, int part, Channel channel) {
     return channel == CHANNEL_TURN ? &sums->x : channel == CHANNEL_SHIFT ? &sums->y : &sums->z;
 }
 
+/* Where glance `number` rests: the first is straight ahead. It nods a third as far as it turns. */
+static Vec3 glance_target(const Part *part, const Drive *drive, double number) {
+    Random stream =
+        random_indexed(random_named(part->scope.stream, "glance"), (uint64_t)(int64_t)number);
+    float turn = random_between(&stream, -1, 1);
+    float nod = random_between(&stream, -0.33F, 0.33F);
+    return number == 0 ? vec3(0, 0, 0)
+                       : vec3_along(vec3_scale(drive->amount, turn),
+                                    vec3(vec3_length(drive->amount), 0, 0), nod);
+}
+
+static void add_drive(const Pose *pose, const Rig *rig, const Drive *drive, double time) {
+    double cycles = drive->hz * time + drive->phase;
+    float within = (float)(cycles - floor(cycles));
+    if (drive->channel == CHANNEL_GLANCE) {
+        const Part *part = &rig->creature->parts[drive->part];
+        Vec3 *sum = channel_sum(pose, drive->part, CHANNEL_TURN);
+        *sum = vec3_add(*sum, vec3_mix(glance_target(part, drive, floor(cycles)),
+                                       glance_target(part, drive, floor(cycles) + 1),
+                                       smoothstep(0.35F, 0.6F, within)));
+    } else {
+        Vec3 *sum = channel_sum(pose, drive->part, drive->channel);
+        *sum = vec3_along(*sum, drive->amount, sin_degrees(360 * within));
+    }
+}
+
 static void sum_drives(const Pose *pose, const Rig *rig, int state, double time) {
     for (int i = 0; i < pose->count; i++) {
         pose->parts[i] = (PartPose){0};
     }
     for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
         if (rig_plays(rig, &rig->motions[drive->motion], state)) {
-            double cycles = drive->hz * time + drive->phase;
-            float wave = sin_degrees((float)(360 * (cycles - floor(cycles))));
-            Vec3 *sum = channel_sum(pose, drive->part, drive->channel);
-            *sum = vec3_along(*sum, drive->amount, wave);
+            add_drive(pose, rig, drive, time);
         }
     }
 }
@@ -57,17 +80,40 @@ static Affine moved_local(const Pose *pose, const Part *part, int index) {
     return local;
 }
 
-void pose_set(const Pose *pose, const Rig *rig, int state, double time) {
+/* Where hops overlap, the higher one counts. */
+static Hop add_hops(Hop so_far, const Rig *rig, FieldMap events, double time) {
+    for (int i = 0; i < events.count; i++) {
+        const Event *event = (const Event *)events.items + i;
+        Hop hop = hop_at(rig_hop_height(rig, event), time - event->at);
+        so_far = hop.lift > so_far.lift || (so_far.lift == 0 && hop.stretch < so_far.stretch)
+                     ? hop
+                     : so_far;
+    }
+    return so_far;
+}
+
+/* From the profile's unit to metres, hopping with its volume kept. */
+static Affine world_frame(const Rig *rig, Moment moment) {
+    Hop hop = add_hops((Hop){0, 1}, rig, rig->states[moment.state].spec.events, moment.time);
+    hop = add_hops(hop, rig, moment.events, moment.time);
+    float girth = 1 / sqrtf(hop.stretch);
+    Affine world = affine_scaling(
+        vec3_scale(vec3(girth, hop.stretch, girth), rig->creature->profile->spec.scale));
+    world.origin.y = hop.lift;
+    return world;
+}
+
+void pose_set(Pose *pose, const Rig *rig, Moment moment) {
     const Creature *creature = rig->creature;
-    float scale = creature->profile->spec.scale;
-    Affine world = affine_scaling(vec3(scale, scale, scale));
-    sum_drives(pose, rig, state, time);
+    Affine world = world_frame(rig, moment);
+    pose->time = moment.time;
+    sum_drives(pose, rig, moment.state, moment.time);
     for (int i = 0; i < pose->count; i++) {
         const Part *part = &creature->parts[i];
         Affine parent = part->parent == NO_PART ? world : pose->parts[part->parent].frame;
         Affine frame = affine_compose(parent, moved_local(pose, part, i));
         pose->parts[i] = (PartPose){frame, affine_compose(frame, part->inverse),
-                                    part_is_solid(part) ? 0 : blink_at(part, time)};
+                                    part_is_solid(part) ? 0 : blink_at(part, moment.time)};
     }
 }
 
@@ -75,14 +121,20 @@ Hash pose_hash(const Pose *pose) {
     return HASH_ARRAY(0, pose->parts, pose->count);
 }
 
-void pose_vertex(const Pose *pose, const SkinVertex *vertex, Vec3 *position, Vec3 *normal) {
-    Vec3 place = {0};
-    Vec3 facing = {0};
+Affine pose_skinning(const Pose *pose, const SkinVertex *vertex) {
+    Affine sum = {0};
     for (int i = 0; i < SKIN_INFLUENCES && vertex->weights[i] > 0; i++) {
-        const Affine *skinning = &pose->parts[vertex->followed[i]].skinning;
-        place = vec3_along(place, affine_point(skinning, vertex->position), vertex->weights[i]);
-        facing = vec3_along(facing, affine_vector(skinning, vertex->normal), vertex->weights[i]);
+        const Affine *own = &pose->parts[vertex->followed[i]].skinning;
+        float weight = vertex->weights[i];
+        sum = (Affine){vec3_along(sum.x, own->x, weight), vec3_along(sum.y, own->y, weight),
+                       vec3_along(sum.z, own->z, weight),
+                       vec3_along(sum.origin, own->origin, weight)};
     }
-    *position = place;
-    *normal = vec3_unit(facing);
+    return sum;
+}
+
+void pose_vertex(const Pose *pose, const SkinVertex *vertex, Vec3 *position, Vec3 *normal) {
+    Affine skinning = pose_skinning(pose, vertex);
+    *position = affine_point(&skinning, vertex->position);
+    *normal = vec3_unit(affine_vector(&skinning, vertex->normal));
 }

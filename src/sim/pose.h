@@ -1,4 +1,5 @@
-/* A creature at one moment: a closed function of the state and the time, with no history. */
+/* A creature at one moment: a closed function of the state, the events and the time, with no
+ * history. */
 #pragma once
 
 #include "creature/skin.h"
@@ -13,11 +14,13 @@ typedef struct {
 typedef struct {
     PartPose *parts;
     int count;
+    double time;
 } Pose;
 
 bool pose_make(Pose *out, const Rig *rig, Arena *arena, Error *error);
-void pose_set(const Pose *pose, const Rig *rig, int state, double time);
+void pose_set(Pose *pose, const Rig *rig, Moment moment);
 Hash pose_hash(const Pose *pose);
 
 /* Linear blend skinning. */
+Affine pose_skinning(const Pose *pose, const SkinVertex *vertex);
 void pose_vertex(const Pose *pose, const SkinVertex *vertex, Vec3 *position, Vec3 *normal);

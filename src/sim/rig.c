@@ -24,6 +24,8 @@ static const MotionPreset presets[] = {
      "legs or arms that swing in turn"},
     {"bob", CHANNEL_SHIFT, AXIS_Y, 0.02F, 3.6F, 0, 0, "rises and falls",
      "up and down, for walkers and floating things"},
+    {"look", CHANNEL_GLANCE, AXIS_Y, 12.6F, 0.45F, 0, 0, "looks about",
+     "seeded glances, each held a while, for heads"},
 };
 
 static const Field motion_fields[] = {
@@ -43,17 +45,19 @@ static const Field motion_fields[] = {
     FIELD(MotionSpec, mirror_phase, FIELD_FLOAT, .unit = "cycles", RANGE(-1, 1),
           .need = FIELD_OPTIONAL, .help = "How far a mirrored twin runs behind."),
     FIELD(MotionSpec, axis, FIELD_CHOICE, .choices = CHOICES(axes), .need = FIELD_OPTIONAL,
-          .help = "The part's own axis for a turn, or its parent's for bob."),
+          .help = "The part's own axis for a turn, or its parent's for bob. By default, whichever "
+                  "lies nearest the preset's axis of the whole creature."),
     FIELD(MotionSpec, state, FIELD_TEXTS, .need = FIELD_OPTIONAL,
           .help = "The states in which it plays. By default, all."),
 };
 
-const FieldTable motion_table = {"motion", "A sine wave on a part.",
-                                 FIELDS(MotionSpec, motion_fields)};
+const FieldTable motion_table = {"motion", "A wave on a part.", FIELDS(MotionSpec, motion_fields)};
 
 static const Field state_fields[] = {
     FIELD(StateSpec, time, FIELD_FLOAT, .unit = "s", RANGE(0, 86400), .initial = {1.37},
           .help = "The moment that the acceptance sheet shows."),
+    FIELD(StateSpec, events, FIELD_LIST, .table = &event_table, .need = FIELD_OPTIONAL,
+          .help = "What happens in it."),
     FIELD(StateSpec, note, FIELD_TEXT, .need = FIELD_OPTIONAL, .help = "A remark for `explain`."),
 };
 
@@ -146,10 +150,33 @@ static bool complete(MotionSpec *spec, Error *error) {
     spec->hz = given_or(spec->hz, preset->hz);
     spec->lag = given_or(spec->lag, preset->lag);
     spec->mirror_phase = given_or(spec->mirror_phase, preset->mirror_phase);
-    spec->axis = spec->axis == FIELD_ABSENT ? preset->axis : spec->axis;
     return preset->channel != CHANNEL_SWELL || fabsf(spec->amount) <= 0.5F ||
            FAIL_AT(error, "amount", ERROR_OUT_OF_RANGE,
                    "a swell is a share, up to 0.5: write 3%% as 0.03");
+}
+
+/* So that a tail wags from side to side however it was aimed, and does not spin about its length.
+ */
+static Vec3 choose_axis(const Creature *creature, const Part *part, const MotionSpec *spec) {
+    const MotionPreset *preset = motion_preset(spec);
+    Vec3 wanted = axes[spec->axis == FIELD_ABSENT ? preset->axis : spec->axis].direction;
+    bool shifts = preset->channel == CHANNEL_SHIFT;
+    if (spec->axis != FIELD_ABSENT || preset->channel == CHANNEL_SWELL ||
+        (shifts && part->parent == NO_PART)) {
+        return wanted;
+    }
+    const Part *holder = shifts ? &creature->parts[part->parent] : part;
+    wanted.x *= affine_is_mirrored(&holder->frame) ? -1 : 1;
+    Vec3 own = affine_vector(&holder->inverse, wanted);
+    int nearest = preset->axis;
+    for (int axis = 0; axis < COUNT_OF(axes); axis++) {
+        nearest = fabsf(vec3_dot(own, axes[axis].direction)) >
+                          fabsf(vec3_dot(own, axes[nearest].direction))
+                      ? axis
+                      : nearest;
+    }
+    return vec3_scale(axes[nearest].direction,
+                      copysignf(1, vec3_dot(own, axes[nearest].direction)));
 }
 
 static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Error *error) {
@@ -169,7 +196,7 @@ static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Er
             (Drive){index,
                     i,
                     motion_preset(&spec)->channel,
-                    vec3_scale(axes[spec.axis].direction, spec.amount),
+                    vec3_scale(choose_axis(rig->creature, part, &spec), spec.amount),
                     spec.hz,
                     spec.phase - behind};
         motion->spec = i == entry->first ? spec : motion->spec;
@@ -232,6 +259,11 @@ bool rig_plays(const Rig *rig, const Motion *motion, int state) {
 float rig_cycle(const Rig *rig, int state) {
     float own = 0;
     float any = 0;
+    FieldMap events = rig->states[state].spec.events;
+    for (int i = 0; i < events.count; i++) {
+        const Event *hop = (const Event *)events.items + i;
+        own = max_float(own, hop->at + 2.2F * (float)hop_apex(rig_hop_height(rig, hop)));
+    }
     for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
         const Motion *motion = &rig->motions[drive->motion];
         if (rig_plays(rig, motion, state)) {
@@ -240,4 +272,10 @@ float rig_cycle(const Rig *rig, int state) {
         }
     }
     return own > 0 ? own : any;
+}
+
+float rig_hop_height(const Rig *rig, const Event *hop) {
+    const ProfileSpec *spec = &rig->creature->profile->spec;
+    return spec->scale *
+           given_or(hop->height, given_or(spec->hop_height, rig->creature->bounds.high.y / 5));
 }

@@ -3,13 +3,15 @@
 #pragma once
 
 #include "creature/creature.h"
+#include "sim/events.h"
 
 #define RIG_RESTING_STATE "idle"
 
 typedef enum {
     CHANNEL_TURN,
     CHANNEL_SHIFT,
-    CHANNEL_SWELL
+    CHANNEL_SWELL,
+    CHANNEL_GLANCE
 } Channel;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
 
 typedef struct {
     float time;
+    FieldMap events;
     const char *note;
 } StateSpec;
 
@@ -43,7 +46,7 @@ typedef struct {
     MotionSpec spec; /* as read for the first of them */
 } Motion;
 
-/* One motion on one part: amount * sin(360 (hz t + phase)). */
+/* One motion on one part: amount * sin(360 (hz t + phase)), or seeded glances at that rate. */
 typedef struct {
     int motion, part;
     Channel channel;
@@ -73,4 +76,6 @@ int rig_find_state(const Rig *rig, const char *name, Error *error);
 bool rig_plays(const Rig *rig, const Motion *motion, int state);
 /* In seconds, of the slowest motion that is the state's own, or else the slowest that plays. */
 float rig_cycle(const Rig *rig, int state);
+/* In metres. */
+float rig_hop_height(const Rig *rig, const Event *hop);
 const MotionPreset *motion_preset(const MotionSpec *spec);

@@ -47,7 +47,7 @@ TEST(the_foxs_blends_are_each_one_closed_surface_with_no_handle) {
     for (uint32_t seed = 1; seed <= 8; seed++) {
         const Subject *fox = subject_of(FOX, seed);
         for (int root = 0; root < 2; root++) {
-            MeshDetail detail = {0.001F, 0.09F};
+            MeshDetail detail = {0.001F, 0.09F, 0.032F};
             Mesh mesh = {.arena = &arena};
             Blend blend;
             assert_ok(blend_make(&blend, &fox->creature,
@@ -101,12 +101,44 @@ TEST(each_level_has_fewer_triangles_and_the_same_bulk) {
     }
 }
 
+/* Above its flat bottom, every vertex satisfies the seed's equation. */
+TEST(each_preset_is_the_seeds_superellipsoid) {
+    static const struct {
+        const char *name;
+        double n, taper, flat;
+    } presets[] = {{"ellipsoid", 2, 0, 1}, {"bean", 2.15, -0.14, 0.88}, {"pear", 2, -0.35, 0.9},
+                   {"egg", 2, 0.2, 1},     {"cushion", 2.8, 0, 1},      {"paddle", 4, 0, 1},
+                   {"dome", 2.6, 0, 0.12}, {"teardrop", 2, 0.75, 1},    {"pebble", 2.3, -0.1, 0.5}};
+    for (int i = 0; i < COUNT_OF(presets); i++) {
+        Subject *blob = subject_of(
+            format("{'parts': {'a': {'shape': 'ball', 'radii': [0.8, 0.6, 1], 'preset': '%s'}}}",
+                   presets[i].name),
+            1);
+        const Skin *skin = &body_of(blob, LOD_CLOSE)->skin;
+        double lowest = 0;
+        for (int v = 0; v < skin->vertex_count; v++) {
+            Vec3 p = affine_point(&blob->creature.parts[0].inverse, skin->vertices[v].position);
+            double s = 1 + presets[i].taper * p.z;
+            double n = presets[i].n;
+            double norm = pow(pow(fabs(p.x / (0.8 * s)), n) + pow(fabs(p.y / (0.6 * s)), n) +
+                                  pow(fabs((double)p.z), n),
+                              1 / n);
+            lowest = fmin(lowest, p.y);
+            EXPECT(p.y < 0.12 - 0.6 * presets[i].flat || fabs(norm - 1) < 0.015, "%s: %g",
+                   presets[i].name, norm);
+        }
+        EXPECT(presets[i].flat == 1 || fabs(lowest + 0.6 * presets[i].flat) < 0.01, "%s ends at %g",
+               presets[i].name, lowest);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(each_shape_has_its_textbook_volume_alone_and_mirrored),
         CASE(the_foxs_blends_are_each_one_closed_surface_with_no_handle),
         CASE(a_blend_fills_the_crease_and_its_skin_follows_both_parts),
         CASE(each_level_has_fewer_triangles_and_the_same_bulk),
+        CASE(each_preset_is_the_seeds_superellipsoid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

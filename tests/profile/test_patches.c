@@ -72,6 +72,25 @@ TEST(a_folder_hides_a_built_in_profile_except_from_its_full_name) {
     assert_string_equal(text_at(bestiary(0, "list").json, "profiles.0.title"), "Mine");
 }
 
+TEST(a_species_row_is_a_profile_and_its_faults_are_placed_in_the_table) {
+    write_json("profiles/plans/blob.json",
+               "{'traits': {'size': 1}, 'parts': {'a': {'shape': 'ball', 'radii': 'size'}}}");
+    write_json("profiles/zoo.species.json",
+               "{'format': 1, 'species': {\n'big': {'extends': 'plans/blob.json', 'traits': "
+               "{'size': 3}},\n'typo': {'extends': 'plans/blob.json', 'traits': {'sise': 3}}}}");
+    assert_contains(text_at(bestiary(0, "explain big").json, "text"), "6 m tall");
+    Outcome typo = bestiary(2, "validate typo");
+    assert_contains(text_at(typo.json, "error.message"), "\"size\"");
+    assert_contains(text_at(typo.json, "error.file"), "zoo.species.json");
+    assert_int_equal(number_at(typo.json, "error.line"), 3);
+}
+
+TEST(removing_a_part_that_is_not_there_is_refused) {
+    assert_contains(
+        text_at(bestiary(2, "validate fox_cub --set parts.eer=null").json, "error.message"),
+        "\"ear\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(extends_merges_objects_replaces_lists_and_removes_with_null),
@@ -81,6 +100,8 @@ int main(void) {
         CASE(a_fault_in_a_variant_is_found_by_validate),
         CASE(cycles_and_newer_formats_are_refused),
         CASE(a_folder_hides_a_built_in_profile_except_from_its_full_name),
+        CASE(a_species_row_is_a_profile_and_its_faults_are_placed_in_the_table),
+        CASE(removing_a_part_that_is_not_there_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

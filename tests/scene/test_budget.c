@@ -15,7 +15,7 @@ TEST(the_counts_are_what_the_colour_pass_draws_from_any_side) {
     Pose pose;
     Figure figure;
     assert_ok(pose_make(&pose, &fox->rig, &arena, &error));
-    pose_set(&pose, &fox->rig, 1, 0.4);
+    pose_set(&pose, &fox->rig, (Moment){1, 0.4});
     assert_ok(figure_make(&figure, fox, body, &pose, &arena, &error));
     for (int side = 0; side < 6; side++) {
         Viewpoint viewpoint = {

@@ -44,7 +44,7 @@ static float height(const Pose *pose, const Subject *subject, const Part *part) 
 static Pose pose_at(const Subject *subject, const char *state, double time) {
     Pose pose;
     assert_ok(pose_make(&pose, &subject->rig, &arena, &error));
-    pose_set(&pose, &subject->rig, rig_find_state(&subject->rig, state, &error), time);
+    pose_set(&pose, &subject->rig, (Moment){rig_find_state(&subject->rig, state, &error), time});
     return pose;
 }
 
@@ -60,7 +60,8 @@ static Wave wave_of(const Subject *subject, const char *state, const Part *part,
     Pose pose = pose_at(subject, state, 0);
     for (int step = 0; step < RATE * SECONDS; step++) {
         double time = (double)step / RATE;
-        pose_set(&pose, &subject->rig, rig_find_state(&subject->rig, state, &error), time);
+        pose_set(&pose, &subject->rig,
+                 (Moment){rig_find_state(&subject->rig, state, &error), time});
         sine += reading(&pose, subject, part) * sin(2 * M_PI * hz * time);
         cosine += reading(&pose, subject, part) * cos(2 * M_PI * hz * time);
     }
@@ -158,7 +159,7 @@ TEST(blinks_come_within_their_interval_and_never_at_the_moments_that_sheets_show
         double last = 0;
         for (int step = 0; step < 6000; step++) {
             double time = step / 100.0;
-            pose_set(&pose, &fox->rig, 0, time);
+            pose_set(&pose, &fox->rig, (Moment){0, time});
             if (pose.parts[face].blink == 1 && time - last > 0.3) {
                 assert_between(time - last, 2.38, 5.52);
                 last = time;
@@ -168,6 +169,60 @@ TEST(blinks_come_within_their_interval_and_never_at_the_moments_that_sheets_show
     }
 }
 
+TEST(a_hop_is_a_fall_under_gravity_to_the_profiles_height) {
+    Subject *gerald = subject_of("gerald", 1);
+    Event hop = {EVENT_HOP, 1, .height = NAN};
+    Pose pose;
+    assert_ok(pose_make(&pose, &gerald->rig, &arena, &error));
+    SkinVertex sole = {.weights = {1}};
+    double highest = 0;
+    double airborne = 0;
+    for (int step = 0; step < 3000; step++) {
+        pose_set(&pose, &gerald->rig, (Moment){0, step / 1000.0, {NULL, &hop, 1}});
+        double height = pose_skinning(&pose, &sole).origin.y;
+        highest = fmax(highest, height);
+        airborne += height > 1e-4 ? 0.001 : 0;
+    }
+    assert_near(highest, 0.38, 1e-3);
+    assert_near(airborne, 2 * sqrt(2 * 0.38 / 9.81), 0.004);
+}
+
+TEST(glances_are_seeded_and_go_both_ways_within_their_amount) {
+    const char *source = "{'parts': {'head': {'shape': 'ball', 'radii': 1}}, 'motions': {'look': "
+                         "{'preset': 'look', 'on': 'head', 'amount': 20}}}";
+    double sums[2] = {0};
+    for (uint32_t seed = 0; seed < 2; seed++) {
+        Subject *head = subject_of(source, seed);
+        Pose pose;
+        assert_ok(pose_make(&pose, &head->rig, &arena, &error));
+        double least = 0;
+        double most = 0;
+        for (int second = 0; second < 200; second++) {
+            pose_set(&pose, &head->rig, (Moment){0, second});
+            double turn = atan2((double)pose.parts[0].frame.z.x, (double)pose.parts[0].frame.z.z) *
+                          180 / M_PI;
+            least = fmin(least, turn);
+            most = fmax(most, turn);
+            sums[seed] += turn;
+        }
+        assert_between(least, -20.01, -15);
+        assert_between(most, 15, 20.01);
+    }
+    assert_true(sums[0] != sums[1]);
+}
+
+TEST(a_tail_aimed_backward_wags_from_side_to_side) {
+    Subject *dog =
+        subject_of("{'parts': {'body': {'shape': 'ball', 'radii': 1}, 'tail': {'shape': 'cone', "
+                   "'on': 'body', 'surface': [180, 0], 'height': 1, 'radius': 0.2}}, 'motions': "
+                   "{'wag': {'preset': 'wag', 'on': 'tail', 'amount': 30, 'hz': 1}}}",
+                   1);
+    Pose pose;
+    assert_ok(pose_make(&pose, &dog->rig, &arena, &error));
+    pose_set(&pose, &dog->rig, (Moment){0, 0.25});
+    assert_near(fabsf(pose.parts[1].frame.y.x), 0.5, 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_fox_moves_by_its_stated_amounts_and_rates),
@@ -175,6 +230,9 @@ int main(void) {
         CASE(motions_on_one_part_add_up),
         CASE(paws_stay_on_the_ground_at_rest_and_meet_it_in_every_stride),
         CASE(blinks_come_within_their_interval_and_never_at_the_moments_that_sheets_show),
+        CASE(a_hop_is_a_fall_under_gravity_to_the_profiles_height),
+        CASE(glances_are_seeded_and_go_both_ways_within_their_amount),
+        CASE(a_tail_aimed_backward_wags_from_side_to_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

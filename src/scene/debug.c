@@ -1,0 +1,41 @@
+#include "scene/debug.h"
+
+static const char *const names[DEBUG_COUNT] = {"primitives", "regions",  "anchors",
+                                               "zones",      "clusters", "leaves",
+                                               "bounds",     "normals",  "lighting"};
+
+bool debug_parse(unsigned *out, NameList asked, Error *error) {
+    static const Choices choices = CHOICES(names);
+    *out = 0;
+    for (int i = 0; i < asked.count; i++) {
+        int overlay = choice_find(&choices, asked.names[i]);
+        if (overlay == FIELD_ABSENT) {
+            Suggestion suggestion = suggestion_for(asked.names[i]);
+            choice_offer(&choices, &suggestion);
+            return FAIL_UNKNOWN(error, &suggestion, "overlay");
+        }
+        *out |= 1U << overlay;
+    }
+    return true;
+}
+
+Vec3 debug_color(int number) {
+    float hue = 137.5F * (float)number;
+    return vec3_along(vec3(0.38F, 0.38F, 0.38F),
+                      vec3(cos_degrees(hue), cos_degrees(hue - 120), cos_degrees(hue + 120)),
+                      0.33F);
+}
+
+Vec3 debug_tint(unsigned overlays, Vec3 own, int part, int cluster, float protection) {
+    if (debug_has(overlays, DEBUG_LIGHTING)) {
+        own = vec3(0.45F, 0.45F, 0.45F);
+    }
+    if (debug_has(overlays, DEBUG_REGIONS)) {
+        own = debug_color(part);
+    }
+    if (debug_has(overlays, DEBUG_CLUSTERS) && cluster >= 0) {
+        own = debug_color(cluster);
+    }
+    return debug_has(overlays, DEBUG_ZONES) ? vec3_mix(own, vec3(0.9F, 0.06F, 0.2F), protection)
+                                            : own;
+}
