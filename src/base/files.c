@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/hash.h"
+
 #include "base/text.h"
 
 #include <dirent.h>
@@ -130,9 +132,11 @@ static bool write_and_close(int descriptor, Bytes content) {
     return close(descriptor) == 0;
 }
 
-/* A hidden name beside `path` that no other thread or process is using. */
+/* A hidden name beside `path` that is in use for no other path, and by no other thread or process.
+ */
 static void hidden_beside(char out[PATH_MAX], const char *path, const char *suffix) {
-    snprintf(out, PATH_MAX, "%.*s.bestiary-%d.%s", folder_length(path), path, gettid(), suffix);
+    snprintf(out, PATH_MAX, "%.*s.bestiary-%d-%s.%s", folder_length(path), path, gettid(),
+             hash_text(hash_string(0, path)).text, suffix);
 }
 
 static bool replace_file(const char *path, Bytes content) {

@@ -70,6 +70,17 @@ TEST(a_staged_folder_changes_nothing_until_it_is_committed) {
     assert_true(!file_exists("case/old") && file_exists("case/new") && !folder_exists(staged.path));
 }
 
+TEST(one_thread_can_stage_two_folders_at_once) {
+    StagedFolder first;
+    StagedFolder second;
+    assert_ok(staged_folder_open(&first, "first", &arena, &error));
+    write_json(format("%s/a", first.path), "1");
+    assert_ok(staged_folder_open(&second, "second", &arena, &error));
+    write_json(format("%s/b", second.path), "2");
+    assert_ok(staged_folder_commit(&first, &error) && staged_folder_commit(&second, &error));
+    assert_true(file_exists("first/a") && file_exists("second/b") && !file_exists("first/b"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(an_arena_refuses_to_pass_its_limit),
@@ -79,6 +90,7 @@ int main(void) {
         CASE(a_frame_and_its_inverse_cancel),
         CASE(writing_through_a_link_keeps_the_link),
         CASE(a_staged_folder_changes_nothing_until_it_is_committed),
+        CASE(one_thread_can_stage_two_folders_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
