@@ -90,7 +90,7 @@ TEST(no_flower_grows_near_the_face) {
             }
         }
     }
-    assert_between(flowers / SEEDS, 20, 200);
+    assert_between(flowers, 20 * SEEDS, 200 * SEEDS);
 }
 
 TEST(leaves_thin_and_shrink_toward_the_anchors) {
