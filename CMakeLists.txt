@@ -3,6 +3,7 @@ project(bestiary C)
 
 option(BESTIARY_WERROR "Treat warnings as errors" OFF)
 option(BESTIARY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(BESTIARY_SCALAR "Build without vector instructions, to compare with" OFF)
 option(BESTIARY_TESTS "Build the tests, which need cmocka" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +19,10 @@ set(CMAKE_C_FLAGS_RELEASE "-O3 -g1")
 # other two flags change no value; they let loops with a square root or a choice vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 add_compile_definitions(_GNU_SOURCE)
+if(BESTIARY_SCALAR)
+  add_compile_options(-fno-tree-vectorize -fno-tree-slp-vectorize)
+  add_compile_definitions(BESTIARY_PORTABLE)
+endif()
 if(BESTIARY_SANITIZE)
   add_compile_options(-O1 -g -fsanitize=address,undefined,float-cast-overflow
                       -fno-sanitize-recover=all -fno-omit-frame-pointer)

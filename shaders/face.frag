@@ -76,13 +76,13 @@ vec4 open_eye(float height, float side, float blink) {
     float squash = 1.0 - 0.8 * blink;
     vec2 radii = vec2(1.0, height * squash);
     vec2 p = place + vec2(0.0, 0.3 * height * blink);
-    vec2 unit = p / radii;
+    vec2 within = p / radii;
     float ball = ellipse(p, radii);
-    vec2 flick = mat2(0.82, -0.57, 0.57, 0.82) * (unit - vec2(0.55, 0.52));
+    vec2 flick = mat2(0.82, -0.57, 0.57, 0.82) * (within - vec2(0.55, 0.52));
     float lash = max(abs(flick.y) - 0.3 * (1.0 - flick.x / (0.3 + 0.7 * style.x)), -flick.x);
 
-    float iris = inside(ball + 0.17) * smoothstep(0.55, 1.0, length(unit - vec2(0.0, 0.24)));
-    vec3 color = mix(first.rgb, second.rgb, iris * smoothstep(0.15, -0.6, unit.y));
+    float iris = inside(ball + 0.17) * smoothstep(0.55, 1.0, length(within - vec2(0.0, 0.24)));
+    vec3 color = mix(first.rgb, second.rgb, iris * smoothstep(0.15, -0.6, within.y));
     float glint = ellipse(p - vec2(-0.3 * side, 0.42 * radii.y), vec2(0.33, 0.35 * squash));
     color = mix(color, vec3(1.0), inside(glint));
     vec4 ring = vec4(rim.rgb, 1.0) * rim.a * inside(ball - 0.2);

@@ -30,6 +30,7 @@ static const struct {
     [ERROR_BAD_IMAGE] = {"bad_image", STATUS_BAD_INPUT},
     [ERROR_NEWER_FORMAT] = {"newer_format", STATUS_BAD_INPUT},
     [ERROR_NOT_APPROVABLE] = {"not_approvable", STATUS_BAD_INPUT},
+    [ERROR_UNSTABLE] = {"unstable", STATUS_BAD_INPUT},
     [ERROR_NO_DRIVER] = {"no_driver", STATUS_MACHINE_FAULT},
     [ERROR_DRIVER] = {"driver", STATUS_MACHINE_FAULT},
     [ERROR_IO] = {"io", STATUS_MACHINE_FAULT},

@@ -32,6 +32,14 @@ float acos_degrees(float cosine) {
     return Sleef_cinz_acosf1_u35purec(clamp(cosine, -1, 1)) * (180 / PI);
 }
 
+float azimuth_of(Vec3 direction) {
+    return Sleef_cinz_atan2f1_u35purec(direction.x, direction.z) * (180 / PI);
+}
+
+float angle_wrapped(float angle) {
+    return angle - 360 * floorf(angle / 360 + 0.5F);
+}
+
 Vec3 direction_from(float azimuth, float elevation) {
     float level = cos_degrees(elevation);
     return vec3(level * sin_degrees(azimuth), sin_degrees(elevation), level * cos_degrees(azimuth));
@@ -104,4 +112,18 @@ Affine affine_inverse(Affine frame) {
 
 bool affine_is_mirrored(const Affine *frame) {
     return determinant(frame) < 0;
+}
+
+Affine affine_rigid(Affine frame) {
+    Vec3 z = vec3_unit(vec3_add(vec3_unit(frame.z), vec3_unit(vec3_cross(frame.x, frame.y))));
+    Vec3 x =
+        vec3_unit(vec3_add(vec3_unit(vec3_flatten(frame.x, z)), vec3_unit(vec3_cross(frame.y, z))));
+    return (Affine){x, vec3_cross(z, x), z, frame.origin};
+}
+
+/* Two reflections: Wang et al., "Computation of rotation minimizing frames", 2008. */
+Vec3 vec3_transport(Vec3 v, Vec3 from, Vec3 to) {
+    Vec3 half = vec3_unit(vec3_add(from, to));
+    v = vec3_along(v, half, -2 * vec3_dot(v, half));
+    return vec3_along(v, to, -2 * vec3_dot(v, to));
 }

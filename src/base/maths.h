@@ -28,11 +28,20 @@ typedef struct {
     Vec3 low, high;
 } Bounds;
 
+typedef struct {
+    Vec3 centre;
+    float radius;
+} Sphere;
+
 float sin_degrees(float angle);
 float cos_degrees(float angle);
 float power(float base, float exponent);
 float exponential(float exponent);
 float acos_degrees(float cosine);
+/* The azimuth of a direction, from +Z toward +X. */
+float azimuth_of(Vec3 direction);
+/* The same angle, from -180 to 180. */
+float angle_wrapped(float angle);
 
 static inline int min_int(int a, int b) {
     return a < b ? a : b;
@@ -144,6 +153,16 @@ static inline Vec3 vec3_flatten(Vec3 v, Vec3 normal) {
     return vec3_along(v, normal, -vec3_dot(v, normal));
 }
 
+static inline Vec3 vec3_level(Vec3 v) {
+    return vec3(v.x, 0, v.z);
+}
+
+/* Shortened, if need be, to this length. */
+static inline Vec3 vec3_limit(Vec3 v, float longest) {
+    float length = vec3_length(v);
+    return length > longest ? vec3_scale(v, longest / length) : v;
+}
+
 static inline Vec3 vec3_min(Vec3 a, Vec3 b) {
     return vec3(min_float(a.x, b.x), min_float(a.y, b.y), min_float(a.z, b.z));
 }
@@ -173,6 +192,18 @@ static inline Vec3 affine_point(const Affine *frame, Vec3 point) {
     return vec3_add(affine_vector(frame, point), frame->origin);
 }
 
+/* Undoes affine_vector, for a frame that only turns. */
+static inline Vec3 affine_unturn(const Affine *frame, Vec3 v) {
+    return vec3(vec3_dot(v, frame->x), vec3_dot(v, frame->y), vec3_dot(v, frame->z));
+}
+
+/* A step of a weighted sum of frames. */
+static inline Affine affine_add(Affine sum, const Affine *frame, float weight) {
+    return (Affine){vec3_along(sum.x, frame->x, weight), vec3_along(sum.y, frame->y, weight),
+                    vec3_along(sum.z, frame->z, weight),
+                    vec3_along(sum.origin, frame->origin, weight)};
+}
+
 Affine affine_identity(void);
 Affine affine_translation(Vec3 offset);
 Affine affine_scaling(Vec3 factors);
@@ -186,6 +217,10 @@ Affine affine_facing(Vec3 forward);
 Affine affine_compose(Affine outer, Affine inner);
 Affine affine_inverse(Affine frame);
 bool affine_is_mirrored(const Affine *frame);
+/* Takes the stretch and shear out of a frame that is not mirrored. */
+Affine affine_rigid(Affine frame);
+/* Turns `v` by the shortest turn that takes the unit vector `from` to `to`. */
+Vec3 vec3_transport(Vec3 v, Vec3 from, Vec3 to);
 
 static inline Bounds bounds_empty(void) {
     return (Bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};

@@ -25,20 +25,46 @@ typedef struct {
 } FoliageSpec;
 
 typedef struct {
+    float pile, pile_scale, fibre;
+    Vec3 lie;
+    float root_shade, gloss, sheen;
+    float face_clearing;
+} FurSpec;
+
+typedef enum {
+    COAT_FOLIAGE,
+    COAT_FUR
+} CoatKind;
+
+typedef struct {
     int kind;
-    FoliageSpec foliage;
+    union {
+        FoliageSpec foliage;
+        FurSpec fur;
+    };
+    /* Worked out from the above. */
+    float reach; /* how far it may stand off the skin */
+    float face_clearing;
 } CoatSpec;
 
-extern const FieldTable coat_table, foliage_table;
+/* A new coat is a file with these and a field table, and a row of `kinds` in coat.c. */
+typedef struct {
+    /* Fills in defaults that follow the size of the part, and what is worked out. */
+    void (*complete)(CoatSpec *coat, float part_radius);
+    void (*describe)(const CoatSpec *coat, FILE *out);
+} CoatMethods;
 
-/* Finds a fault in the profile's own `foliage` before any part inherits it. */
+extern const FieldTable coat_table, foliage_table, fur_table;
+extern const CoatMethods foliage_methods, fur_methods;
+
+/* Finds a fault in the profile's defaults for a coat before any part inherits it. */
 bool coat_check_defaults(const Profile *profile, Arena *arena, Error *error);
-/* Reads a part's coat over those defaults. Sizes left out follow `part_size`. */
-bool coat_read(const CoatSpec **out, const cJSON *json, const Profile *profile, const Scope *scope,
+/* Reads a part's coat again, over those defaults. */
+bool coat_read(const CoatSpec **coat, const cJSON *json, const Profile *profile, const Scope *scope,
                Vec3 part_size, Arena *arena, Error *error);
-
-/* How far it may stand off the skin. 0 for NULL. */
-float coat_reach(const CoatSpec *coat);
-
 /* One or more sentences, each after a space. */
 void coat_describe(const CoatSpec *coat, FILE *out);
+
+static inline float coat_reach(const CoatSpec *coat) {
+    return coat ? coat->reach : 0;
+}

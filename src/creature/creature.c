@@ -329,16 +329,26 @@ static float lowest_from(const Part *part, Vec3 point) {
     return lowest;
 }
 
+/* A soft toy sits on its body, wherever its straight legs point. */
+static bool is_posed_by_physics(const Creature *creature, int part) {
+    while (part != NO_PART && creature->parts[part].spec.shape.kind != SHAPE_ROD) {
+        part = creature->parts[part].parent;
+    }
+    return part != NO_PART && creature->profile->spec.physics;
+}
+
 static void stand_on_ground(Creature *creature) {
     place_frames(creature);
     Bounds bounds = bounds_empty();
     const Part *lowest_part = NULL;
     Vec3 lowest_sample = {0};
+    float lowest = INFINITY;
     for (int i = 0; i < creature->part_count; i++) {
         const Vec3 *samples = creature->parts[i].samples;
         for (int j = 0; j < creature->parts[i].sample_count; j++) {
             Vec3 point = affine_point(&creature->parts[i].frame, samples[j]);
-            if (point.y < bounds.low.y) {
+            if (point.y < lowest && !is_posed_by_physics(creature, i)) {
+                lowest = point.y;
                 lowest_part = &creature->parts[i];
                 lowest_sample = samples[j];
             }

@@ -57,6 +57,10 @@ static inline bool part_is_solid(const Part *part) {
     return shape_methods(&part->spec.shape) != NULL;
 }
 
+static inline bool part_wears(const Part *part, CoatKind kind) {
+    return part->spec.coat && part->spec.coat->kind == (int)kind;
+}
+
 static inline const char *part_name(const Creature *creature, const Part *part) {
     return creature->entries[part->entry].name;
 }

@@ -16,6 +16,10 @@ static const Field lod_fields[] = {
           .help = "Their size."),
     FIELD(LodSpec, interior_ink, FIELD_VEC3, RANGE(0, 1), .initial = {1, 0.5, 0},
           .help = "The share of their interior ink."),
+    FIELD(LodSpec, shells, FIELD_VEC3, RANGE(1, 64), .initial = {16, 10, 6},
+          .help = "The shells of the longest fur. Shorter fur has fewer."),
+    FIELD(LodSpec, fibre_scale, FIELD_VEC3, RANGE(0.1, 8), .initial = {1, 1.3, 1.8},
+          .help = "The size of its fibres."),
 };
 
 const FieldTable lod_table = {"lod", "Lists of three are for close, medium and far.",

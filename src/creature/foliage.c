@@ -92,7 +92,7 @@ static bool reserve(Foliage *out, const Creature *creature, Arena *arena, Error 
     int leaves = 0;
     for (const Part *part = creature->parts; part < creature->parts + creature->part_count;
          part++) {
-        if (!part->spec.coat) {
+        if (!part_wears(part, COAT_FOLIAGE)) {
             continue;
         }
         const FoliageSpec *spec = &part->spec.coat->foliage;
@@ -143,7 +143,7 @@ bool foliage_grow(Foliage *out, const Creature *creature, const Clearing *cleari
     }
     for (grower.part = 0; grower.part < creature->part_count; grower.part++) {
         const Part *part = &creature->parts[grower.part];
-        if (!part->spec.coat) {
+        if (!part_wears(part, COAT_FOLIAGE)) {
             continue;
         }
         grower.spec = &part->spec.coat->foliage;

@@ -30,6 +30,17 @@ static const Field underside_fields[] = {
           .help = "The share of a ball that it would cover."),
 };
 
+static const Field arc_fields[] = {
+    FIELD(PaintSpec, at, FIELD_VEC3, OFFSET, .help = "Its lowest point, in the part's frame."),
+    FIELD(PaintSpec, radius, FIELD_FLOAT, LENGTH, .need = FIELD_REQUIRED,
+          .help = "Of its circle, which faces along Z. It paints that far in front and behind."),
+    FIELD(PaintSpec, width, FIELD_FLOAT, LENGTH, .need = FIELD_REQUIRED, .help = "Of the stroke."),
+    FIELD(PaintSpec, angle, FIELD_FLOAT, .unit = "degrees", RANGE(1, 360), .initial = {110},
+          .help = "How much of the circle it spans."),
+};
+
+static const FieldTable arc_table = {"arc", "A curved stroke, such as an embroidered smile.",
+                                     FIELDS(PaintSpec, arc_fields)};
 static const FieldTable band_table = {"band", "A ring around the part, or stripes.",
                                       FIELDS(PaintSpec, band_fields)};
 static const FieldTable patch_table = {"patch", "A spot.", FIELDS(PaintSpec, patch_fields)};
@@ -40,12 +51,16 @@ static const FieldKind kinds[PAINT_KIND_COUNT] = {
     [PAINT_BAND] = {"band", &band_table},
     [PAINT_PATCH] = {"patch", &patch_table},
     [PAINT_UNDERSIDE] = {"underside", &underside_table},
+    [PAINT_ARC] = {"arc", &arc_table},
 };
 
 static const Field paint_fields[] = {
     FIELD(PaintSpec, kind, FIELD_KIND, .choices = CHOICES(kinds), .need = FIELD_REQUIRED,
           .help = "What sort of marking it is."),
-    FIELD(PaintSpec, color, FIELD_COLOR, .need = FIELD_REQUIRED, .help = "Its colour."),
+    FIELD(PaintSpec, color, FIELD_COLOR, .need = FIELD_OPTIONAL,
+          .help = "Its colour. With none, it only shears the pile."),
+    FIELD(PaintSpec, pile, FIELD_FLOAT, RANGE(0, 1), .initial = {1},
+          .help = "The share of the length of any fur that it leaves."),
     FIELD(PaintSpec, opacity, FIELD_FLOAT, RANGE(0, 1), .initial = {1},
           .help = "How fully it hides what is under it."),
     FIELD(PaintSpec, softness, FIELD_FLOAT, RANGE(0, 1),
@@ -60,17 +75,25 @@ const FieldTable paint_table = {"paint", "A marking on a part. Later ones cover 
 
 Brush paint_brush(const PaintSpec *spec, Affine to_part) {
     Affine frame = affine_rotation(spec->rotate);
-    PaintLayer layer = {
-        .softness = spec->softness, .color = color_linear(spec->color), .opacity = spec->opacity};
+    PaintLayer layer = {.softness = spec->softness,
+                        .color = color_linear(spec->color),
+                        .opacity = spec->color.a ? spec->opacity : 0,
+                        .form = (1 - spec->pile) / 2};
     if (spec->kind != PAINT_UNDERSIDE) {
         bool patch = spec->kind == PAINT_PATCH;
         float half = patch ? 0 : spec->width / 2;
         frame = affine_compose(frame, affine_scaling(patch ? spec->radii : vec3(half, half, half)));
         frame.origin = spec->at;
-        layer.roundness = patch ? 1 : 0;
-        layer.period = patch ? 0 : spec->repeat / half;
-        layer.teeth = (float)spec->teeth;
-        layer.tooth_depth = spec->teeth ? spec->tooth_depth : 0;
+        if (spec->kind == PAINT_ARC) {
+            layer.form += 2;
+            layer.pattern =
+                vec3_scale(vec3(1, sin_degrees(spec->angle / 2), -cos_degrees(spec->angle / 2)),
+                           spec->radius / half);
+        } else {
+            layer.form += patch ? 1.0F : 0.0F;
+            layer.pattern = vec3(patch ? 0 : spec->repeat / half, (float)spec->teeth,
+                                 spec->teeth ? spec->tooth_depth : 0);
+        }
     }
     return (Brush){spec, to_part, affine_inverse(frame), layer};
 }

@@ -12,6 +12,7 @@ typedef enum {
     PAINT_BAND,
     PAINT_PATCH,
     PAINT_UNDERSIDE,
+    PAINT_ARC,
     PAINT_KIND_COUNT
 } PaintKind;
 
@@ -21,9 +22,10 @@ typedef struct {
     Vec3 radii;          /* patch */
     bool mirror;         /* patch */
     float cover;         /* underside */
+    float radius, angle; /* arc, with `width` */
     Vec3 at, rotate;
     Color color;
-    float opacity, softness;
+    float opacity, softness, pile;
     int teeth;
     float tooth_depth;
     bool spread;
@@ -31,16 +33,16 @@ typedef struct {
 
 extern const FieldTable paint_table;
 
-/* One marking at one vertex, as skin.frag reads it. The marking covers the points whose
- * coordinates are shorter than 1; a band counts only y. */
+/* One marking at one vertex, as paint.glsl reads it. The marking covers the points whose
+ * coordinates are shorter than 1; a band counts only y, and an arc the distance from its curve. */
 typedef struct {
     Vec3 coordinates;
     float softness;
     Vec3 color; /* linear */
     float opacity;
-    float roundness; /* 1 for a patch, 0 for a band */
-    float period;    /* 0 when it does not repeat */
-    float teeth, tooth_depth;
+    float
+        form; /* 0 for a band, 1 for a patch and 2 for an arc, plus half the share of pile shorn */
+    Vec3 pattern; /* the period or 0, teeth and their depth; of an arc, its radius and one end */
 } PaintLayer;
 
 /* A marking ready to be applied to many vertices. */

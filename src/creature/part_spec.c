@@ -25,7 +25,7 @@ static const Field chain_fields[] = {
 const FieldTable chain_table = {"chain", "Copies that each ride the one before: a tail or a neck.",
                                 FIELDS(CopiesSpec, chain_fields)};
 
-static const char *const materials[] = {"toon", "wash", "moss", "crosshatch"};
+static const char *const materials[] = {"toon", "wash", "moss", "crosshatch", "felt", "gloss"};
 
 static const Field part_fields[] = {
     FIELD(PartSpec, shape, FIELD_KIND, .choices = CHOICES(shape_kinds), .need = FIELD_REQUIRED,
@@ -64,8 +64,8 @@ static const Field part_fields[] = {
     FIELD(PartSpec, paint, FIELD_MAP, .table = &paint_table, .need = FIELD_OPTIONAL,
           .help = "Markings by name, up to four on a part."),
     FIELD(PartSpec, material, FIELD_CHOICE, .choices = CHOICES(materials), .need = FIELD_OPTIONAL,
-          .help = "Flat colour, uneven watercolour, speckled moss, or engraved lines. By default "
-                  "the parent's, or toon."),
+          .help = "Flat colour, uneven watercolour, speckled moss, engraved lines, fine fibres or "
+                  "a polished bead. By default the parent's, or toon."),
     FIELD(PartSpec, coat, FIELD_OBJECT, .table = &coat_table, .need = FIELD_OPTIONAL,
           .help = "What grows on it."),
     FIELD(PartSpec, zone, FIELD_VEC2, RANGE(0, 180), .need = FIELD_OPTIONAL,

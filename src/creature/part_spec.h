@@ -16,7 +16,9 @@ typedef enum {
     MATERIAL_TOON,
     MATERIAL_WASH,
     MATERIAL_MOSS,
-    MATERIAL_CROSSHATCH
+    MATERIAL_CROSSHATCH,
+    MATERIAL_FELT,
+    MATERIAL_GLOSS
 } Material;
 
 typedef struct {

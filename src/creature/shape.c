@@ -5,6 +5,7 @@ const ShapeKind shape_kinds[SHAPE_KIND_COUNT] = {
     [SHAPE_LIMB] = {{"limb", &limb_table}, &limb_methods},
     [SHAPE_CONE] = {{"cone", &cone_table}, &cone_methods},
     [SHAPE_BOX] = {{"box", &box_table}, &box_methods},
+    [SHAPE_ROD] = {{"rod", &rod_table}, &rod_methods},
     [SHAPE_FACE] = {{"face", &face_table}, NULL},
 };
 

@@ -35,12 +35,19 @@ typedef struct {
 } Box;
 
 typedef struct {
+    float length, radius, r2, foot;
+    float knee, knee_bulge, sweep;
+    Vec3 sit, stand, hang, wave; /* elevations of thigh, shin and foot */
+} Rod;
+
+typedef struct {
     int kind;
     union {
         Ball ball;
         Limb limb;
         Cone cone;
         Box box;
+        Rod rod;
         FaceSpec face;
     };
 } Shape;
@@ -78,13 +85,14 @@ enum {
     SHAPE_LIMB,
     SHAPE_CONE,
     SHAPE_BOX,
+    SHAPE_ROD,
     SHAPE_FACE,
     SHAPE_KIND_COUNT
 };
 
 extern const ShapeKind shape_kinds[SHAPE_KIND_COUNT];
-extern const FieldTable ball_table, limb_table, cone_table, box_table, face_table;
-extern const ShapeMethods ball_methods, limb_methods, cone_methods, box_methods;
+extern const FieldTable ball_table, limb_table, cone_table, box_table, rod_table, face_table;
+extern const ShapeMethods ball_methods, limb_methods, cone_methods, box_methods, rod_methods;
 
 #define SHAPE_FIELD(kind, member, type, ...)                                                       \
     FIELD_AS(#member, Shape, kind.member, type, __VA_ARGS__)
@@ -107,6 +115,9 @@ static inline const ShapeMethods *shape_methods(const Shape *shape) {
 static inline float shape_distance(const Shape *shape, Vec3 point) {
     return shape_methods(shape)->distance(shape, point);
 }
+
+/* At a share of its length. */
+float rod_radius(const Rod *rod, float along);
 
 /* The unit vector a share of a turn from +Z toward +X. */
 Vec3 shape_around(float turns);

@@ -112,6 +112,23 @@ static bool gather_piece(SkinBuilder *builder, const Mesh *mesh, const Blend *bl
     return true;
 }
 
+/* Fur hides the facets of an outline, and draws every triangle many times. What physics bends
+ * needs vertices where it is flat at rest, too. */
+static MeshDetail detail_for(const SkinBuilder *builder, const Blend *blend) {
+    MeshDetail detail = builder->detail;
+    const Part *root = blend->members[0].part;
+    bool furry = true;
+    for (int i = 0; i < blend->count; i++) {
+        furry &= part_wears(blend->members[i].part, COAT_FUR);
+    }
+    if (builder->creature->profile->spec.physics &&
+        (root->parent == NO_PART || root->spec.shape.kind == SHAPE_ROD)) {
+        detail.longest_edge *= root->parent == NO_PART ? 0.5F : 0.16F;
+    }
+    detail.tolerance *= furry ? 1.6F : 1;
+    return detail;
+}
+
 static bool build_piece(SkinBuilder *builder, int root, Arena *scratch, Error *error) {
     const Part *part = &builder->creature->parts[root];
     Mesh mesh = {.arena = scratch};
@@ -120,10 +137,11 @@ static bool build_piece(SkinBuilder *builder, int root, Arena *scratch, Error *e
         return false;
     }
     Surface surface = blend_surface(&blend);
+    MeshDetail detail = detail_for(builder, &blend);
     bool lathed = blend.count == 1 && !part->extent.irregular;
-    bool meshed = lathed ? mesher_lathe(&mesh, part, builder->detail, error)
-                         : mesher_march(&mesh, &blend, builder->detail, error) &&
-                               mesher_refine(&mesh, &surface, builder->detail, error);
+    bool meshed = lathed ? mesher_lathe(&mesh, part, detail, error)
+                         : mesher_march(&mesh, &blend, detail, error) &&
+                               mesher_refine(&mesh, &surface, detail, error);
     const int *owners = meshed ? mesher_cut_seams(&mesh, &blend, error) : NULL;
     return owners && (lathed || mesher_straddle(&mesh, error)) &&
            gather_piece(builder, &mesh, &blend, owners, error);

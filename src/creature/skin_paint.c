@@ -15,8 +15,11 @@ static bool reaches(const Brush *brush, const Skin *skin, int part) {
     }
     const PaintLayer *layer = &brush->layer;
     Vec3 nearest = vec3_max(covered.low, vec3_min(covered.high, vec3(0, 0, 0)));
-    float distance = layer->roundness > 0 ? vec3_length(nearest) : fabsf(nearest.y);
-    return layer->period > 0 || distance < 1 + layer->softness + fabsf(layer->tooth_depth);
+    float distance = layer->form >= 1 ? vec3_length(nearest) : fabsf(nearest.y);
+    if (brush->spec->kind == PAINT_ARC) {
+        return distance < 2 * layer->pattern.x + 2;
+    }
+    return layer->pattern.x > 0 || distance < 1 + layer->softness + fabsf(layer->pattern.z);
 }
 
 static bool add_brush(Palette *palettes, const Skin *skin, const Creature *creature, int painted,

@@ -73,6 +73,13 @@ static void write_opening(FILE *out, const Subject *subject, const Counts *count
     fputs("Each part rides its parent, so one at the end of a line feels every motion at once.\n",
           out);
     write_budget(out, subject, counts);
+    if (rig->toy) {
+        fprintf(
+            out,
+            "It is a soft toy, simulated from rest, with stuffing %g and %d leg%s of wire %g.\n",
+            rig->toy->spec.stuffing, rig->toy->leg_count, text_plural(rig->toy->leg_count),
+            rig->toy->spec.wire);
+    }
 }
 
 static void write_traits(FILE *out, Bindings traits) {

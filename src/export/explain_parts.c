@@ -77,7 +77,11 @@ static void write_look(FILE *out, const PartSpec *spec) {
     for (int i = 0; i < spec->paint.count; i++) {
         fprintf(out, "%s%s (", i ? text_separator(i, spec->paint.count, " and ") : ", marked with ",
                 spec->paint.names[i]);
-        write_color(out, paints[i].color);
+        if (paints[i].color.a) {
+            write_color(out, paints[i].color);
+        } else {
+            fputs("shorn", out);
+        }
         fprintf(out, " %s)", paint_kind_name(&paints[i]));
     }
     fputc('.', out);
@@ -97,7 +101,9 @@ static void write_coat(FILE *out, const PartSpec *spec) {
     static const char *const finishes[] = {[MATERIAL_TOON] = "",
                                            [MATERIAL_WASH] = " It is washed in watercolour.",
                                            [MATERIAL_MOSS] = " It is speckled like moss.",
-                                           [MATERIAL_CROSSHATCH] = " It is crosshatched."};
+                                           [MATERIAL_CROSSHATCH] = " It is crosshatched.",
+                                           [MATERIAL_FELT] = " It is cut from felt.",
+                                           [MATERIAL_GLOSS] = " It is polished."};
     if (spec->coat) {
         coat_describe(spec->coat, out);
     } else {

@@ -47,15 +47,35 @@ static const char *stem_of(const char *path, Arena *arena, Error *error) {
     return arena_printf(arena, error, "%.*s", dot ? (int)(dot - name) : (int)strlen(name), name);
 }
 
-static bool read_document(JsonDocument *out, const char *origin, Arena *arena, Error *error) {
+/* No file system is there to resolve "a/../b". */
+static void tidy(char *path) {
+    for (char *up = strstr(path, "/../"); up; up = strstr(path, "/../")) {
+        char *start = up;
+        while (start > path && start[-1] != '/') {
+            start--;
+        }
+        memmove(start, up + strlen("/../"), strlen(up + strlen("/../")) + 1);
+    }
+}
+
+bool library_read_file(Bytes *out, const char *origin, size_t limit, Arena *arena, Error *error) {
     if (!library_is_builtin(origin)) {
-        return json_load(out, origin, arena, error);
+        return json_read_text(out, origin, limit, arena, error);
     }
-    const EmbeddedFile *file = embedded_find("profiles", origin + strlen(LIBRARY_BUILTIN_PREFIX));
-    if (!file) {
-        return FAIL(error, ERROR_NOT_FOUND, "there is no %s", origin);
+    char *path = arena_printf(arena, error, "%s", origin + strlen(LIBRARY_BUILTIN_PREFIX));
+    if (!path) {
+        return false;
     }
-    return json_parse(out, (Bytes){file->bytes, embedded_size(file)}, origin, arena, error);
+    tidy(path);
+    const EmbeddedFile *file = embedded_find("profiles", path);
+    *out = file ? (Bytes){file->bytes, embedded_size(file)} : (Bytes){0};
+    return file || FAIL(error, ERROR_NOT_FOUND, "there is no %s", origin);
+}
+
+static bool read_document(JsonDocument *out, const char *origin, Arena *arena, Error *error) {
+    Bytes text;
+    return library_read_file(&text, origin, JSON_MAX_BYTES, arena, error) &&
+           json_parse(out, text, origin, arena, error);
 }
 
 typedef struct {

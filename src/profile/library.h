@@ -34,5 +34,8 @@ bool library_find(LibraryEntry *out, const Library *library, const char *referen
 /* The document's root is the profile: in a table, that is one row. */
 bool library_read(JsonDocument *out, const LibraryEntry *entry, Arena *arena, Error *error);
 
+/* A text file, by its path or as builtin:PATH. */
+bool library_read_file(Bytes *out, const char *origin, size_t limit, Arena *arena, Error *error);
+
 bool library_is_builtin(const char *reference);
 bool library_is_path(const char *reference);

@@ -31,6 +31,8 @@ static const Field profile_fields[] = {
     SECTION(colors, "Colours by name, each of which may read genes and those above it."),
     FIELD(ProfileSpec, parts, FIELD_PAIRS, .need = FIELD_REQUIRED, .help = "The parts, by name."),
     SECTION(foliage, "Defaults for every foliage coat."),
+    SECTION(fur, "Defaults for every fur coat."),
+    SECTION(physics, "Makes it a soft toy, which is simulated."),
     SECTION(lod, "What the detail levels keep, and when each is used."),
     SECTION(motions, "Motions by name. They add up."),
     SECTION(states, "Settings for states, by name. A state also exists when a motion names it."),

@@ -1,7 +1,5 @@
 #include "render/programs.h"
 
-#include "base/embedded.h"
-
 #include <glad/gles2.h>
 
 #include <assert.h>
@@ -12,11 +10,16 @@ static bool attach_stage(const Program *program, GLenum stage, Error *error) {
     bool fragment = stage == GL_FRAGMENT_SHADER;
     char head[128];
     /* scripts/lint puts shaders together in the same way. */
-    snprintf(head, sizeof head,
-             "#version 320 es\n#define PASS %d\n#define VARIANT %d\n%s#line 1 0\n", program->pass,
-             program->variant, fragment ? "#define FRAGMENT\n" : "");
-    const char *sources[] = {head, embedded_find("shaders", SCENE_COMMON_SHADER)->bytes,
-                             "#line 1 1\n", scene_shader_source(program->shader, fragment)};
+    snprintf(
+        head, sizeof head,
+        "#version 320 es\n#define PASS %d\n#define VARIANT %d\n#define LAYERS %d\n%s#line 1 0\n",
+        program->pass, program->variant, program->paint_layers,
+        fragment ? "#define FRAGMENT\n" : "");
+    const char *sources[SCENE_LIBRARIES + 3] = {head, [SCENE_LIBRARIES + 1] = "#line 1 1\n",
+                                                scene_shader_source(program->shader, fragment)};
+    for (int i = 0; i < SCENE_LIBRARIES; i++) {
+        sources[1 + i] = scene_library_source(i);
+    }
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);
@@ -55,17 +58,17 @@ static bool build(Program *program, Error *error) {
     return true;
 }
 
-bool programs_use(Programs *programs, const char *shader, int variant, Pass pass,
-                  const Vec4 settings[DRAW_SETTINGS], Error *error) {
+bool programs_use(Programs *programs, const Draw *draw, Pass pass, Error *error) {
     Program *program = programs->programs;
     const Program *end = programs->programs + programs->count;
-    while (program < end && (program->variant != variant || program->pass != pass ||
-                             strcmp(program->shader, shader) != 0)) {
+    while (program < end &&
+           (program->variant != draw->variant || program->paint_layers != draw->paint_layers ||
+            program->pass != pass || strcmp(program->shader, draw->shader) != 0)) {
         program++;
     }
     if (program == end) {
         assert(programs->count < PROGRAMS_MAX);
-        *program = (Program){shader, variant, pass};
+        *program = (Program){draw->shader, draw->variant, draw->paint_layers, pass};
         if (!build(program, error)) {
             return false;
         }
@@ -73,7 +76,7 @@ bool programs_use(Programs *programs, const char *shader, int variant, Pass pass
     }
     glUseProgram(program->handle);
     if (program->reads_settings) {
-        glUniform4fv(0, DRAW_SETTINGS, &settings[0].x);
+        glUniform4fv(0, DRAW_SETTINGS, &draw->settings[0].x);
     }
     return true;
 }

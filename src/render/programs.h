@@ -4,12 +4,12 @@
 #include "scene/scene.h"
 
 enum {
-    PROGRAMS_MAX = 128
+    PROGRAMS_MAX = 512
 };
 
 typedef struct {
     const char *shader;
-    int variant;
+    int variant, paint_layers;
     Pass pass;
     unsigned handle;
     bool reads_settings;
@@ -20,6 +20,5 @@ typedef struct {
     int count;
 } Programs;
 
-/* Makes the program current, with these settings. */
-bool programs_use(Programs *programs, const char *shader, int variant, Pass pass,
-                  const Vec4 settings[DRAW_SETTINGS], Error *error);
+/* Makes the draw's program current, with its settings. */
+bool programs_use(Programs *programs, const Draw *draw, Pass pass, Error *error);

@@ -8,8 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    SHADOW_MAP_SIDE = 256,
-    SHADOW_SIDE = 96,
+
     MULTISAMPLES = 4,
     MAX_ATTRIBUTES = 16
 };
@@ -115,8 +114,7 @@ static void upload_texture(Renderer *renderer, const Texture *texture) {
 }
 
 static bool submit(Renderer *renderer, const Draw *draw, Pass pass, Error *error) {
-    if (!programs_use(&renderer->programs, draw->shader, draw->variant, pass, draw->settings,
-                      error)) {
+    if (!programs_use(&renderer->programs, draw, pass, error)) {
         return false;
     }
     set_mode(draw->mode, pass);
@@ -153,18 +151,19 @@ static bool draw_pass(Renderer *renderer, const Scene *scene, Pass pass, Error *
 
 static bool blur_shadow(Renderer *renderer, const Scene *scene, int direction, Error *error) {
     /* Eight bits, since llvmpipe filters those fastest. */
-    TargetFormat format = {SHADOW_SIDE, direction ? SHADOW_SIDE : SHADOW_MAP_SIDE,
+    const ShadowFilter *filter = &shadow_filters[scene->shadow.filter];
+    TargetFormat format = {filter->side, direction ? filter->side : filter->first_height,
                            .color = GL_RGBA8};
     if (!target_bind(direction ? &renderer->shadow : &renderer->half_blurred, format, error)) {
         return false;
     }
     glBindTexture(GL_TEXTURE_2D,
                   direction ? renderer->half_blurred.color : renderer->shadow_map.depth);
-    Draw blur = {.shader = SCENE_BLUR_SHADER,
+    Draw blur = {.shader = filter->shader,
                  .variant = direction,
                  .mode = SURFACE_UNDER,
                  .triangle_count = 1,
-                 .settings = {scene->shadow.blur}};
+                 .settings = {scene->shadow.settings[0], scene->shadow.settings[1]}};
     return submit(renderer, &blur, PASS_COLOR, error);
 }
 
@@ -174,7 +173,8 @@ static bool prepare_shadow(Renderer *renderer, const Scene *scene, Error *error)
         return true;
     }
     renderer->shadow_hash = 0;
-    TargetFormat map = {SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, .depth = GL_DEPTH_COMPONENT32F};
+    int side = shadow_filters[scene->shadow.filter].map_side;
+    TargetFormat map = {side, side, .depth = GL_DEPTH_COMPONENT32F};
     if (!target_bind(&renderer->shadow_map, map, error) ||
         !draw_pass(renderer, scene, PASS_SHADOW, error) ||
         !blur_shadow(renderer, scene, 0, error) || !blur_shadow(renderer, scene, 1, error)) {

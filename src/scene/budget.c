@@ -12,6 +12,7 @@ static const Field budget_fields[] = {
     LIMIT(triangles, "The most triangles of body, ink and face."),
     LIMIT(draw_calls, "The most draw calls for them."),
     LIMIT(leaves, "The most leaves and flowers. They take two draw calls, apart from the above."),
+    LIMIT(shells, "The most shells of fur."),
 };
 
 const FieldTable budget_table = {"budget", "Going over a limit is an error.",
@@ -23,7 +24,8 @@ static int count_of(const Counts *counts, const Field *field) {
 
 Counts counts_max(Counts a, Counts b) {
     return (Counts){max_int(a.shapes, b.shapes), max_int(a.triangles, b.triangles),
-                    max_int(a.draw_calls, b.draw_calls), max_int(a.leaves, b.leaves)};
+                    max_int(a.draw_calls, b.draw_calls), max_int(a.leaves, b.leaves),
+                    max_int(a.shells, b.shells)};
 }
 
 bool budget_read(Counts *out, const Profile *profile, Arena *arena, Error *error) {

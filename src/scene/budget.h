@@ -7,7 +7,7 @@
 /* As limits, FIELD_ABSENT is none. */
 typedef struct {
     int shapes, triangles, draw_calls;
-    int leaves;
+    int leaves, shells;
 } Counts;
 
 extern const FieldTable budget_table;

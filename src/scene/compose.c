@@ -17,18 +17,26 @@ static PosedLeaf pose_leaf(const Pose *pose, const Leaf *leaf, const Creature *c
 bool figure_make(Figure *out, const Subject *subject, const Body *body, const Pose *pose,
                  Arena *arena, Error *error) {
     const Skin *skin = &body->skin;
-    *out = (Figure){subject, body, pose, ARENA_NEW(arena, PosedVertex, skin->vertex_count, error),
-                    ARENA_NEW(arena, PosedLeaf, body->foliage.leaf_count, error)};
-    for (int i = 0; out->vertices && i < skin->vertex_count; i++) {
-        PosedVertex *posed = &out->vertices[i];
-        pose_vertex(pose, &skin->vertices[i], &posed->position, &posed->normal);
-        posed->outline = skin->vertices[i].outline;
-        posed->openness = skin->vertices[i].openness;
+    *out = (Figure){subject,
+                    body,
+                    pose,
+                    ARENA_NEW(arena, PosedVertex, skin->vertex_count, error),
+                    ARENA_NEW(arena, PosedLeaf, body->foliage.leaf_count, error),
+                    ARENA_NEW(arena, Affine, skin->vertex_count, error)};
+    if (!out->vertices || !out->leaves || !out->skinnings) {
+        return false;
     }
-    for (int i = 0; out->leaves && i < body->foliage.leaf_count; i++) {
+    for (int i = 0; i < skin->vertex_count; i++) {
+        const SkinVertex *vertex = &skin->vertices[i];
+        out->skinnings[i] = pose_skinning(pose, vertex);
+        SurfacePoint posed = pose_surface(pose, &out->skinnings[i], vertex);
+        out->vertices[i] =
+            (PosedVertex){posed.position, vertex->outline, posed.normal, vertex->openness};
+    }
+    for (int i = 0; i < body->foliage.leaf_count; i++) {
         out->leaves[i] = pose_leaf(pose, &body->foliage.leaves[i], &subject->creature);
     }
-    return out->vertices && out->leaves;
+    return true;
 }
 
 static Vec4 lamp(Color color, float energy, float w) {
@@ -55,12 +63,17 @@ static int pixel_within(float place, int size) {
 
 bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint, Arena *arena,
                    Error *error) {
-    static bool (*const steps[])(Composer *) = {draw_ground, draw_foliage, draw_skin, draw_faces,
-                                                draw_debug};
+    static bool (*const steps[])(Composer *) = {draw_ground, draw_foliage, draw_skin, draw_fur,
+                                                draw_silk,   draw_faces,   draw_debug};
     *out = (Scene){.size = viewpoint->size,
                    .antialiasing = viewpoint->antialiasing,
                    .background = viewpoint->background,
                    .globals = globals_for(&figure->subject->staging.light, viewpoint)};
+    out->draw_capacity = COMPOSE_FIXED_DRAWS + figure->subject->creature.part_count;
+    out->draws = ARENA_NEW(arena, Draw, out->draw_capacity, error);
+    if (!out->draws) {
+        return false;
+    }
     Composer composer = {out,
                          figure,
                          coverage_begin(&viewpoint->camera, out->size),

@@ -26,6 +26,7 @@ typedef struct {
     const Pose *pose;
     PosedVertex *vertices;
     PosedLeaf *leaves;
+    Affine *skinnings; /* of each vertex */
 } Figure;
 
 bool figure_make(Figure *out, const Subject *subject, const Body *body, const Pose *pose,
@@ -57,5 +58,12 @@ typedef struct {
 bool draw_ground(Composer *composer);
 bool draw_foliage(Composer *composer);
 bool draw_skin(Composer *composer);
+bool draw_fur(Composer *composer);
+bool draw_silk(Composer *composer);
 bool draw_faces(Composer *composer);
 bool draw_debug(Composer *composer);
+
+/* The steps above add at most this many draws, and one more for each part. */
+enum {
+    COMPOSE_FIXED_DRAWS = 16
+};

@@ -20,6 +20,11 @@ static inline bool debug_has(unsigned overlays, Overlay overlay) {
     return (overlays >> overlay & 1U) != 0;
 }
 
+static inline bool debug_hides_paint(unsigned overlays) {
+    return debug_has(overlays, DEBUG_PRIMITIVES) || debug_has(overlays, DEBUG_REGIONS) ||
+           debug_has(overlays, DEBUG_LIGHTING);
+}
+
 bool debug_parse(unsigned *out, NameList names, Error *error);
 
 /* A linear colour that is unlike those of the numbers near it. */

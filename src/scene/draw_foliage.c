@@ -124,8 +124,8 @@ static void add_draw(Composer *composer, const DrawnLeaf *leaves, int count, boo
     const double flutter_hz = 1.3;
     const Figure *figure = composer->figure;
     const Sprites *sprites = &figure->body->foliage.sprites;
-    Vec4 frame = {(float)fmod(gust_hz * figure->pose->time, 1),
-                  (float)fmod(flutter_hz * figure->pose->time, 1), (float)sprites->count,
+    Vec4 frame = {(float)fmod(gust_hz * figure->pose->moment.time, 1),
+                  (float)fmod(flutter_hz * figure->pose->moment.time, 1), (float)sprites->count,
                   composer->scene->antialiasing == AA_SUPERSAMPLE ? 2 : 1};
     scene_add(composer->scene,
               (Draw){.shader = "leaf",

@@ -25,8 +25,12 @@ bool draw_ground(Composer *composer) {
     float reach = staging_shadow_reach(staging, figure->subject->size);
     ground = bounds_grown(ground, 1.1F * reach);
     Vec3 size = bounds_size(ground);
-    composer->scene->shadow = (ShadowMap){shadow_matrix(staging, ground, figure->subject->size),
-                                          {reach / size.x, reach / size.z}};
+    composer->scene->shadow =
+        (ShadowMap){shadow_matrix(staging, ground, figure->subject->size),
+                    {{reach / size.x, reach / size.z, figure->subject->size / size.x,
+                      figure->subject->size / size.z},
+                     {lean.x, lean.z, reach / figure->subject->size}},
+                    staging->world.shadow};
 
     Vec4 *corners = ARENA_NEW(composer->arena, Vec4, 4, composer->error);
     if (!corners) {

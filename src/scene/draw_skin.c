@@ -15,19 +15,32 @@ static bool faces(const Figure *figure, const uint32_t corners[3], Vec3 eye) {
            (smooth > 0 && smooth * smooth > 0.1F * vec3_dot(to_eye, to_eye));
 }
 
-/* Fills `sorted` with the triangles that face `eye`, then the others. Returns how many face it. */
-static int sort_by_facing(uint32_t *sorted, const Figure *figure, Vec3 eye) {
+typedef struct {
+    int facing, away;
+} Sorting;
+
+/* Puts the triangles that face `eye` at the start of `sorted`, and the others at its end. Those
+ * under fur are left out, since the fur draws its own skin. */
+static Sorting sort_by_facing(uint32_t *sorted, const Composer *composer) {
+    const Figure *figure = composer->figure;
     const Skin *skin = &figure->body->skin;
-    int front = 0;
-    int back = skin->triangle_count;
+    Vec3 eye = vec3_of(composer->scene->globals.eye);
+    bool fur_shows = figure->body->piles && !debug_has(composer->overlays, DEBUG_PRIMITIVES);
+    Sorting sorting = {0};
     for (int first = 0; first < 3 * skin->triangle_count; first += 3) {
         const uint32_t *corners = &skin->indices[first];
-        int place = faces(figure, corners, eye) ? front++ : --back;
+        if (fur_shows &&
+            part_wears(&figure->subject->creature.parts[skin->vertices[corners[0]].part],
+                       COAT_FUR)) {
+            continue;
+        }
+        int place =
+            faces(figure, corners, eye) ? sorting.facing++ : skin->triangle_count - ++sorting.away;
         for (int i = 0; i < 3; i++) {
             sorted[3 * place + i] = corners[i];
         }
     }
-    return front;
+    return sorting;
 }
 
 static void cover(Composer *composer, float ink_width) {
@@ -52,7 +65,7 @@ static const Tint *tints_for(const Composer *composer) {
         const SkinVertex *vertex = &body->skin.vertices[i];
         const CoatSpec *coat = subject->creature.parts[vertex->part].spec.coat;
         float protection = clearing_protection(&subject->clearing, vertex->position,
-                                               coat ? coat->foliage.face_clearing : 1);
+                                               coat ? coat->face_clearing : 1);
         tints[i] = body->tints[i];
         tints[i].color = debug_has(composer->overlays, DEBUG_PRIMITIVES) ? vec3(0.6F, 0.6F, 0.6F)
                                                                          : tints[i].color;
@@ -72,38 +85,37 @@ bool draw_skin(Composer *composer) {
     if (!sorted || !tints.data) {
         return false;
     }
-    int facing = sort_by_facing(sorted, figure, vec3_of(composer->scene->globals.eye));
-    const InkSpec *ink = &subject->staging.ink;
-    float ink_width =
-        ink->strength * given_or(ink->width * subject->profile->spec.scale, 0.006F * subject->size);
+    Sorting sorting = sort_by_facing(sorted, composer);
+    float ink_width = subject_ink_width(subject);
     cover(composer, ink_width);
 
     Stream posed = {figure->vertices, 2};
-    bool recolored = debug_has(composer->overlays, DEBUG_PRIMITIVES) ||
-                     debug_has(composer->overlays, DEBUG_REGIONS) ||
-                     debug_has(composer->overlays, DEBUG_LIGHTING);
-    int layers = recolored ? 0 : skin->paint_layers;
+    int layers = debug_hides_paint(composer->overlays) ? 0 : skin->paint_layers;
     scene_add(composer->scene, (Draw){.shader = "caster",
                                       .passes = {[PASS_SHADOW] = true},
                                       .streams = {posed},
                                       .vertex_count = skin->vertex_count,
                                       .indices = skin->indices,
                                       .triangle_count = skin->triangle_count});
-    scene_add(composer->scene,
-              (Draw){.shader = "skin",
-                     .variant = layers + (figure->body->textured ? PAINT_MAX_LAYERS + 1 : 0),
-                     .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
-                     .streams = {posed, tints, {skin->paint, 3 * layers}},
-                     .vertex_count = skin->vertex_count,
-                     .indices = sorted,
-                     .triangle_count = facing});
+    scene_add(composer->scene, (Draw){.shader = "skin",
+                                      .variant = figure->body->textured +
+                                                 2 * (subject->staging.light.style == LIGHT_STUDIO),
+                                      .paint_layers = layers,
+                                      .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+                                      .streams = {posed, tints, {skin->paint, 3 * layers}},
+                                      .vertex_count = skin->vertex_count,
+                                      .indices = sorted,
+                                      .triangle_count = sorting.facing});
+    if (ink_width == 0) {
+        return true;
+    }
     scene_add(composer->scene,
               (Draw){.shader = "ink",
                      .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
                      .streams = {posed, tints},
                      .vertex_count = skin->vertex_count,
-                     .indices = sorted + (ptrdiff_t)3 * facing,
-                     .triangle_count = skin->triangle_count - facing,
-                     .settings = {vec4_from(color_linear(ink->color), ink_width)}});
+                     .indices = sorted + (ptrdiff_t)3 * (skin->triangle_count - sorting.away),
+                     .triangle_count = sorting.away,
+                     .settings = {vec4_from(color_linear(subject->staging.ink.color), ink_width)}});
     return true;
 }

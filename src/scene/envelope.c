@@ -14,32 +14,33 @@ typedef struct {
     Vec3 *points;
 } Extremes;
 
+static void extremes_clear(Extremes *extremes) {
+    for (int i = 0; i < DIRECTIONS; i++) {
+        extremes->furthest[i] = -INFINITY;
+    }
+}
+
 static void extremes_begin(Extremes *extremes) {
     for (int i = 0; i < DIRECTIONS; i++) {
         Vec3 direction = fibonacci_direction(i, DIRECTIONS);
         extremes->x[i] = direction.x;
         extremes->y[i] = direction.y;
         extremes->z[i] = direction.z;
-        extremes->furthest[i] = -INFINITY;
     }
+    extremes_clear(extremes);
 }
 
-SIMD_CLONES static void extremes_add(Extremes *extremes, const Part *part, const Affine *frame) {
-    float fluff = 0.8F * coat_reach(part->spec.coat);
-    for (int sample = 0; sample < part->sample_count; sample++) {
-        Vec3 outward = vec3_unit(vec3_sub(part->samples[sample], part->extent.centre));
-        Vec3 point = affine_point(frame, vec3_along(part->samples[sample], outward, fluff));
-        float reach[DIRECTIONS];
-        int further = 0;
-        for (int i = 0; i < DIRECTIONS; i++) {
-            reach[i] = vec3_dot(point, vec3(extremes->x[i], extremes->y[i], extremes->z[i]));
-            further |= reach[i] > extremes->furthest[i];
-        }
-        for (int i = 0; further && i < DIRECTIONS; i++) {
-            if (reach[i] > extremes->furthest[i]) {
-                extremes->furthest[i] = reach[i];
-                extremes->points[i] = point;
-            }
+SIMD_CLONES static void extremes_add(Extremes *extremes, Vec3 point) {
+    float reach[DIRECTIONS];
+    int further = 0;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        reach[i] = vec3_dot(point, vec3(extremes->x[i], extremes->y[i], extremes->z[i]));
+        further |= reach[i] > extremes->furthest[i];
+    }
+    for (int i = 0; further && i < DIRECTIONS; i++) {
+        if (reach[i] > extremes->furthest[i]) {
+            extremes->furthest[i] = reach[i];
+            extremes->points[i] = point;
         }
     }
 }
@@ -47,35 +48,126 @@ SIMD_CLONES static void extremes_add(Extremes *extremes, const Part *part, const
 static void add_moment(Extremes *extremes, Pose *pose, const Rig *rig, Moment moment) {
     pose_set(pose, rig, moment);
     for (int i = 0; i < pose->count; i++) {
-        extremes_add(extremes, &rig->creature->parts[i], &pose->parts[i].frame);
+        const Part *part = &rig->creature->parts[i];
+        float fluff = 0.8F * coat_reach(part->spec.coat);
+        for (int sample = 0;
+             sample < part->sample_count && (!rig->toy || rig->toy->carriers[i] < 0); sample++) {
+            Vec3 outward = vec3_unit(vec3_sub(part->samples[sample], part->extent.centre));
+            extremes_add(extremes, affine_point(&pose->parts[i].frame,
+                                                vec3_along(part->samples[sample], outward, fluff)));
+        }
     }
 }
 
-static void add_hops(Extremes *extremes, Pose *pose, const Rig *rig, Moment moment, FieldMap hops) {
-    for (int i = 0; i < hops.count; i++) {
-        const Event *hop = (const Event *)hops.items + i;
-        moment.time = hop->at + hop_apex(rig_hop_height(rig, hop));
-        add_moment(extremes, pose, rig, moment);
+/* On its way from sitting to `pose`, a leg straightens and reaches further than in either. */
+static void add_leg(Extremes *extremes, const Leg *leg, LegPose pose) {
+    enum {
+        STAGES = 4
+    };
+    for (int stage = 1; stage <= STAGES; stage++) {
+        Vec3 centre = leg->hip;
+        for (int point = 1; point < ROD_POINTS; point++) {
+            Vec3 from = vec3_sub(leg->poses[LEG_SIT][point], leg->poses[LEG_SIT][point - 1]);
+            Vec3 to = vec3_sub(leg->poses[pose][point], leg->poses[pose][point - 1]);
+            centre = vec3_along(centre, vec3_unit(vec3_mix(from, to, (float)stage / STAGES)),
+                                leg->segment);
+            Vec3 above_floor = vec3(centre.x, max_float(centre.y, leg->radii[point]), centre.z);
+            Bounds around =
+                bounds_grown((Bounds){above_floor, above_floor}, 0.75F * leg->radii[point]);
+            for (int corner = 0; corner < 8; corner++) {
+                extremes_add(extremes, bounds_corner(around, corner));
+            }
+        }
     }
+}
+
+/* Adds all that is there so far again, raised, and if it `turns`, at every heading about `axis`. */
+static void add_copies(Extremes *extremes, float lift, bool turns, Vec3 axis) {
+    enum {
+        HEADINGS = 16
+    };
+    Vec3 points[DIRECTIONS];
+    memcpy(points, extremes->points, sizeof points);
+    for (int heading = 0; heading < (turns ? HEADINGS : 1); heading++) {
+        Affine turn = affine_rotation(vec3(0, 360.0F * (float)heading / HEADINGS, 0));
+        for (int i = 0; i < DIRECTIONS; i++) {
+            Vec3 point = vec3_add(axis, affine_vector(&turn, vec3_sub(points[i], axis)));
+            extremes_add(extremes, point);
+            extremes_add(extremes, vec3(point.x, point.y + lift, point.z));
+        }
+    }
+}
+
+/* Running the simulation to find out would double its cost, so this goes by what the events ask. */
+static void add_play(Extremes *extremes, const Rig *rig, Timeline timeline) {
+    const Toy *toy = rig->toy;
+    float lift = toy->clearance;
+    bool turns = false;
+    bool poses[LEG_POSE_COUNT] = {[LEG_SIT] = true};
+    for (const Cue *cue = timeline.cues; cue < timeline.cues + timeline.count; cue++) {
+        const Event *event = cue->event;
+        int kind = event->kind;
+        if (kind == EVENT_WAVE) {
+            poses[LEG_WAVE] = true;
+        } else if (kind == EVENT_HOP) {
+            lift = max_float(lift, rig_hop_height(rig, event));
+        } else if (kind == EVENT_HANG) {
+            lift = max_float(lift, plush_hang_height(toy, event) + 0.1F * toy->size);
+        } else if (kind == EVENT_WALK || kind == EVENT_WANDER || kind == EVENT_FINGER ||
+                   kind == EVENT_CURL || kind == EVENT_POKE || kind == EVENT_GRAB) {
+            lift = max_float(lift, toy->spec.lift);
+            turns = true;
+        }
+        poses[LEG_HANG] |= kind == EVENT_HANG || kind == EVENT_GRAB;
+        poses[LEG_CURL] |= kind == EVENT_CURL || kind == EVENT_POKE;
+        for (int i = 0; kind == EVENT_GRAB && i < event->path.count; i++) {
+            lift = max_float(lift, toy->scale * ((const Waypoint *)event->path.items)[i].by.y);
+        }
+    }
+    for (int i = 0; i < toy->leg_count * LEG_POSE_COUNT; i++) {
+        int leg = i / LEG_POSE_COUNT;
+        LegPose pose = (LegPose)(i % LEG_POSE_COUNT);
+        if (poses[pose] && (pose != LEG_WAVE || leg == toy->waving_leg)) {
+            add_leg(extremes, &toy->legs[leg], pose);
+        }
+    }
+    add_copies(extremes, lift, turns, vec3_scale(bounds_centre(toy->body.bounds), toy->scale));
 }
 
 /* The moments are ever further apart, so that no rate of motion can fall in step with them. */
-static bool add_cycle(Extremes *extremes, const Rig *rig, Moment moment, Arena *scratch,
-                      Error *error) {
+static bool add_cycle(Extremes *extremes, const Rig *rig, int state, FieldMap events,
+                      Arena *scratch, Error *error) {
     double slowest = 1;
     for (int i = 0; i < rig->drive_count; i++) {
         slowest = fmax(slowest, 1.0 / rig->drives[i].hz);
     }
     Pose pose;
-    if (!pose_make(&pose, rig, scratch, error)) {
+    Moment moment = {state};
+    Extremes own = *extremes;
+    Vec3 points[DIRECTIONS];
+    own.points = points;
+    extremes_clear(&own);
+    if (!pose_make(&pose, rig, scratch, error) ||
+        !timeline_make(&moment.timeline, rig, state, events, scratch, error)) {
         return false;
     }
     for (int step = 0; step < (rig->drive_count ? MOMENTS : 1); step++) {
         moment.time = slowest * step * sqrt(step + 0.5);
-        add_moment(extremes, &pose, rig, moment);
+        add_moment(&own, &pose, rig, moment);
     }
-    add_hops(extremes, &pose, rig, moment, moment.events);
-    add_hops(extremes, &pose, rig, moment, rig->states[moment.state].spec.events);
+    for (const Cue *cue = moment.timeline.cues; cue < moment.timeline.cues + moment.timeline.count;
+         cue++) {
+        if (cue->event->kind == EVENT_HOP) {
+            moment.time = cue->event->at + hop_apex(rig_hop_height(rig, cue->event));
+            add_moment(&own, &pose, rig, moment);
+        }
+    }
+    if (rig->toy) {
+        add_play(&own, rig, moment.timeline);
+    }
+    for (int i = 0; i < DIRECTIONS; i++) {
+        extremes_add(extremes, points[i]);
+    }
     return true;
 }
 
@@ -84,7 +176,8 @@ static Hash hash_build(const Rig *rig) {
     const Creature *creature = rig->creature;
     Hash hash =
         json_hash(json_hash(0, creature->profile->spec.motions), creature->profile->spec.states);
-    hash = HASH_VALUE(hash, creature->profile->spec.hop_height);
+    hash = json_hash(HASH_VALUE(hash, creature->profile->spec.hop_height),
+                     creature->profile->spec.physics);
     hash = HASH_VALUE(hash, creature->profile->spec.scale);
     hash = HASH_ARRAY(hash, rig->drives, rig->drive_count);
     for (const Part *part = creature->parts; part < creature->parts + creature->part_count;
@@ -97,7 +190,7 @@ static Hash hash_build(const Rig *rig) {
 }
 
 /* A variant that cannot be built takes no room; it is reported when it is asked for. */
-static void add_variant(Extremes *extremes, const Subject *subject, Moment moment,
+static void add_variant(Extremes *extremes, const Subject *subject, int state, FieldMap events,
                         NameList variants) {
     Arena scratch = arena_make(subject->arena->limit);
     ProfileOptions options = subject->profile->options;
@@ -111,28 +204,27 @@ static void add_variant(Extremes *extremes, const Subject *subject, Moment momen
         creature_grow(&creature, &profile, &scratch, &ignored) &&
         rig_build(&rig, &creature, &scratch, &ignored) &&
         hash_build(&rig) != hash_build(&subject->rig)) {
-        moment.state =
-            max_int(rig_find_state(&rig, subject->rig.states[moment.state].name, &ignored), 0);
-        add_cycle(extremes, &rig, moment, &scratch, &ignored);
+        state = max_int(rig_find_state(&rig, subject->rig.states[state].name, &ignored), 0);
+        add_cycle(extremes, &rig, state, events, &scratch, &ignored);
     }
     arena_free(&scratch);
 }
 
-bool envelope_measure(Envelope *out, const Subject *subject, Moment moment, Arena *arena,
-                      Error *error) {
+bool envelope_measure(Envelope *out, const Subject *subject, int state, FieldMap events,
+                      Arena *arena, Error *error) {
     *out = (Envelope){ARENA_NEW(arena, Vec3, DIRECTIONS, error), DIRECTIONS};
     Extremes extremes = {.points = out->points};
     extremes_begin(&extremes);
-    if (!out->points || !add_cycle(&extremes, &subject->rig, moment, arena, error)) {
+    if (!out->points || !add_cycle(&extremes, &subject->rig, state, events, arena, error)) {
         return false;
     }
     if (subject->profile->options.variants.count > 0) {
-        add_variant(&extremes, subject, moment, (NameList){0});
+        add_variant(&extremes, subject, state, events, (NameList){0});
     }
     const cJSON *variant;
     cJSON_ArrayForEach (variant, bundle_variants(subject->profile->bundle)) {
         const char *name = variant->string;
-        add_variant(&extremes, subject, moment, (NameList){&name, 1});
+        add_variant(&extremes, subject, state, events, (NameList){&name, 1});
     }
     return true;
 }

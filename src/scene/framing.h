@@ -11,9 +11,9 @@ typedef struct {
     int count;
 } Envelope;
 
-/* Of the moment's state and events, at any time. */
-bool envelope_measure(Envelope *out, const Subject *subject, Moment moment, Arena *arena,
-                      Error *error);
+/* Of a state and a request's events, at any time. */
+bool envelope_measure(Envelope *out, const Subject *subject, int state, FieldMap events,
+                      Arena *arena, Error *error);
 
 /* With `orbit`, the camera is as far away, and aims at the same point, for every azimuth. */
 Camera framing_fit(const Envelope *envelope, const Subject *subject, const CameraSpec *spec,

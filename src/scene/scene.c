@@ -5,8 +5,16 @@
 #include <assert.h>
 #include <stdio.h>
 
+const ShadowFilter shadow_filters[] = {{"soft", "shadow_blur", 256, 256, 96},
+                                       {"pcss", "shadow_pcss", 384, 160, 160}};
+
+const char *scene_library_source(int index) {
+    static const char *const names[SCENE_LIBRARIES] = {"common.glsl", "light.glsl", "paint.glsl"};
+    return embedded_find("shaders", names[index])->bytes;
+}
+
 void scene_add(Scene *scene, Draw draw) {
-    assert(scene->draw_count < SCENE_MAX_DRAWS);
+    assert(scene->draw_count < scene->draw_capacity);
     scene->draws[scene->draw_count++] = draw;
 }
 
@@ -23,7 +31,8 @@ static Hash hash_shader(Hash hash, const char *name) {
 }
 
 static Hash hash_draw(Hash hash, const Draw *draw) {
-    int numbers[] = {draw->variant, (int)draw->mode, draw->triangle_count};
+    int numbers[] = {draw->variant, draw->paint_layers, draw->instance_count, (int)draw->mode,
+                     draw->triangle_count};
     hash = HASH_VALUE(hash_shader(hash, draw->shader), numbers);
     hash = HASH_VALUE(HASH_VALUE(hash, draw->passes), draw->settings);
     for (const Stream *stream = draw->streams; stream < draw->streams + DRAW_MAX_STREAMS;
@@ -45,8 +54,11 @@ Hash scene_shadow_hash(const Scene *scene) {
 
 Hash scene_hash(const Scene *scene) {
     int numbers[] = {scene->size.width, scene->size.height, (int)scene->antialiasing};
-    Hash hash = hash_string(0, embedded_find("shaders", SCENE_COMMON_SHADER)->bytes);
-    hash = hash_shader(hash_shader(hash, SCENE_BLUR_SHADER), SCENE_RESOLVE_SHADER);
+    Hash hash = hash_shader(0, shadow_filters[scene->shadow.filter].shader);
+    for (int i = 0; i < SCENE_LIBRARIES; i++) {
+        hash = hash_string(hash, scene_library_source(i));
+    }
+    hash = hash_shader(hash, SCENE_RESOLVE_SHADER);
     hash = HASH_VALUE(HASH_VALUE(hash, numbers), scene->background);
     hash = HASH_VALUE(HASH_VALUE(hash, scene->globals), scene->shadow);
     for (int i = 0; i < scene->draw_count; i++) {

@@ -26,8 +26,7 @@ typedef enum {
 
 enum {
     DRAW_MAX_STREAMS = 3,
-    DRAW_SETTINGS = 4,
-    SCENE_MAX_DRAWS = 32
+    DRAW_SETTINGS = 4
 };
 
 /* Vertex attributes. Each is a vec4, at the locations that follow those of the stream before. */
@@ -47,6 +46,7 @@ typedef struct {
 typedef struct {
     const char *shader; /* shaders/NAME.vert and .frag */
     int variant;        /* VARIANT in them */
+    int paint_layers;   /* LAYERS in them: the last stream holds that many markings */
     bool passes[PASS_COUNT];
     SurfaceMode mode;
     Stream streams[DRAW_MAX_STREAMS];
@@ -68,10 +68,18 @@ typedef struct {
 } Globals;
 
 /* The shadow pass sees the creature from below along the light, and keeps the lowest surface over
- * each point of the ground. Two blurs turn that into a wide shadow and a tight contact. */
+ * each point of the ground. A filter's two variants turn that into a shadow and a contact. */
+typedef struct {
+    const char *name, *shader;
+    int map_side, first_height, side; /* texels: of the map, and of the results of the two steps */
+} ShadowFilter;
+
+extern const ShadowFilter shadow_filters[2];
+
 typedef struct {
     Matrix to_clip;
-    Vec4 blur; /* the settings of shadow_blur.frag */
+    Vec4 settings[2];
+    int filter;
 } ShadowMap;
 
 typedef struct {
@@ -81,13 +89,17 @@ typedef struct {
     int left, top, right, bottom; /* nothing is drawn outside these pixels */
     Globals globals;
     ShadowMap shadow;
-    Draw draws[SCENE_MAX_DRAWS];
-    int draw_count;
+    Draw *draws;
+    int draw_count, draw_capacity;
 } Scene;
 
-#define SCENE_COMMON_SHADER "common.glsl"
-#define SCENE_BLUR_SHADER "shadow_blur"
 #define SCENE_RESOLVE_SHADER "resolve"
+
+/* The sources that come before every shader, in order. */
+enum {
+    SCENE_LIBRARIES = 3
+};
+const char *scene_library_source(int index);
 
 /* A shader with no .vert of its own covers the whole target. */
 const char *scene_shader_source(const char *name, bool fragment);

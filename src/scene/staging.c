@@ -1,5 +1,7 @@
 #include "scene/staging.h"
 
+#include "scene/scene.h"
+
 #define LONG_LENS 18
 
 static const Field ink_fields[] = {
@@ -13,7 +15,11 @@ static const Field ink_fields[] = {
 const FieldTable ink_table = {"ink", "The outline: a hull around each skin.",
                               FIELDS(InkSpec, ink_fields)};
 
+static const char *const light_styles[] = {"toon", "studio"};
+
 static const Field light_fields[] = {
+    FIELD(LightSpec, style, FIELD_CHOICE, .choices = CHOICES(light_styles),
+          .help = "Soft bands with no tone curve, or a photograph through Khronos PBR Neutral."),
     FIELD(LightSpec, key_angle, FIELD_VEC2, ANGLE, .initial = {-22, 52},
           .help = "The azimuth and elevation that the key shines from."),
     FIELD(LightSpec, key_color, FIELD_COLOR, .initial_text = "#fffdf0",
@@ -40,12 +46,16 @@ const FieldTable light_table = {"light", "A key, a fill and an ambient light.",
 static const Field world_fields[] = {
     FIELD(WorldSpec, paper, FIELD_COLOR, .initial_text = "paper",
           .help = "The ground and the background, unless the request names another."),
+    FIELD(WorldSpec, shadow, FIELD_CHOICE, .choices = CHOICES(shadow_filters),
+          .help = "An even blur, or one that is sharp at the feet and softer further off."),
     FIELD(WorldSpec, shadow_color, FIELD_COLOR, .initial_text = "#6b4a3e",
           .help = "On the ground."),
     FIELD(WorldSpec, shadow_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.38},
           .help = "The opacity of the cast shadow."),
     FIELD(WorldSpec, shadow_softness, FIELD_FLOAT, RANGE(1, 12), .initial = {4},
           .help = "Its blur, in hundredths of the creature's size."),
+    FIELD(WorldSpec, shadow_length, FIELD_FLOAT, RANGE(0, 1), .initial = {0.25},
+          .help = "As a share of its true length. An illustrator keeps it under the creature."),
     FIELD(WorldSpec, contact_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.75},
           .help = "The darkening where the creature touches the ground."),
 };
@@ -142,12 +152,9 @@ Hash camera_spec_hash(const CameraSpec *spec) {
     return HASH_VALUE(0, numbers);
 }
 
-/* Shadows fall at a fraction of their true length, as an illustrator draws them: they lean away
- * from the key, but stay under the creature and inside its frame. */
 Vec3 staging_shadow_of(const Staging *staging, Vec3 point) {
-    const float shortening = 0.25F;
     Vec3 key = direction_from(staging->light.key_angle.x, staging->light.key_angle.y);
-    float lean = shortening * point.y / max_float(key.y, 0.3F);
+    float lean = staging->world.shadow_length * point.y / max_float(key.y, 0.3F);
     return vec3(point.x - key.x * lean, 0, point.z - key.z * lean);
 }
 

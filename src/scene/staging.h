@@ -8,7 +8,13 @@ typedef struct {
     float width, strength;
 } InkSpec;
 
+typedef enum {
+    LIGHT_TOON,
+    LIGHT_STUDIO
+} LightStyle;
+
 typedef struct {
+    int style;
     Vec2 key_angle;
     Color key_color, fill_color, ambient_color;
     float key_energy, fill_energy, ambient_energy;
@@ -17,7 +23,8 @@ typedef struct {
 
 typedef struct {
     Color paper, shadow_color;
-    float shadow_strength, shadow_softness, contact_strength;
+    int shadow; /* a row of shadow_filters */
+    float shadow_strength, shadow_softness, shadow_length, contact_strength;
 } WorldSpec;
 
 typedef struct {

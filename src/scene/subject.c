@@ -1,5 +1,15 @@
 #include "scene/subject.h"
 
+static bool check_states(const Rig *rig, Arena *arena, Error *error) {
+    for (int state = 0; state < rig->state_count; state++) {
+        Timeline unused;
+        if (!timeline_make(&unused, rig, state, (FieldMap){0}, arena, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *error) {
     *out = (Subject){.profile = profile, .arena = arena};
     bool opened =
@@ -7,11 +17,17 @@ bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *err
         budget_read(&out->limits, profile, arena, error) &&
         budget_check(&out->limits, &(Counts){out->creature.shape_count}, profile, error) &&
         rig_build(&out->rig, &out->creature, arena, error) &&
+        check_states(&out->rig, arena, error) &&
         faces_place(&out->faces, &out->creature, arena, error) &&
         clearing_find(&out->clearing, &out->creature, &out->faces, arena, error) &&
         profile_read(&out->lod, &lod_table, profile, "lod", arena, error) &&
         staging_read(&out->staging, profile, arena, error);
     out->size = out->creature.size * profile->spec.scale;
+    for (int i = 0; opened && i < out->creature.part_count; i++) {
+        const Part *part = &out->creature.parts[i];
+        out->longest_pile =
+            max_float(out->longest_pile, part_wears(part, COAT_FUR) ? part->spec.coat->reach : 0);
+    }
     return opened || profile_blame(profile, error);
 }
 
@@ -29,7 +45,7 @@ static Tint tint_vertex(const Subject *subject, const SkinVertex *vertex,
     Tint tint = {colors->own, (float)subject_part_id(vertex->part),
                  vec3_scale(grain, subject->profile->spec.scale / subject->size),
                  (float)part->spec.material};
-    if (part->spec.coat) {
+    if (part_wears(part, COAT_FOLIAGE)) {
         const FoliageSpec *spec = &part->spec.coat->foliage;
         float protection =
             clearing_protection(&subject->clearing, vertex->position, spec->face_clearing);
@@ -49,16 +65,46 @@ static bool tint(Body *body, const Subject *subject, Error *error) {
     }
     for (int i = 0; i < creature->part_count; i++) {
         const PartSpec *spec = &creature->parts[i].spec;
+        bool leafy = part_wears(&creature->parts[i], COAT_FOLIAGE);
         colors[i] =
             (PartColors){color_linear(spec->color),
-                         color_linear(spec->coat ? spec->coat->foliage.inner_mass : spec->color)};
-        body->textured |= spec->coat || spec->material != MATERIAL_TOON;
+                         color_linear(leafy ? spec->coat->foliage.inner_mass : spec->color)};
+        body->textured |= leafy || spec->material != MATERIAL_TOON;
     }
     for (int i = 0; i < body->skin.vertex_count; i++) {
         const SkinVertex *vertex = &body->skin.vertices[i];
         body->tints[i] = tint_vertex(subject, vertex, &colors[vertex->part]);
     }
     return true;
+}
+
+float subject_ink_width(const Subject *subject) {
+    const InkSpec *ink = &subject->staging.ink;
+    return ink->strength *
+           given_or(ink->width * subject->profile->spec.scale, 0.006F * subject->size);
+}
+
+int subject_shells(const Subject *subject, const Part *part, Lod lod) {
+    float share = part->spec.coat->reach / subject->longest_pile;
+    return (int)ceilf(at_level(subject->lod.shells, lod) * max_float(share, 0.25F));
+}
+
+/* Fur is shorn around the face. */
+static bool grow_fur(Body *body, const Subject *subject, Error *error) {
+    if (subject->longest_pile == 0) {
+        return true;
+    }
+    body->piles = ARENA_NEW(subject->arena, float, body->skin.vertex_count, error);
+    for (int i = 0; body->piles && i < body->skin.vertex_count; i++) {
+        const SkinVertex *vertex = &body->skin.vertices[i];
+        const Part *part = &subject->creature.parts[vertex->part];
+        if (part_wears(part, COAT_FUR)) {
+            body->piles[i] = smoothstep(0.6F, 0.05F,
+                                        clearing_protection(&subject->clearing, vertex->position,
+                                                            part->spec.coat->face_clearing));
+        }
+    }
+    return body->piles != NULL;
 }
 
 static bool grow_foliage(Body *body, Subject *subject, Error *error) {
@@ -83,17 +129,21 @@ static bool build_body(Body *body, Subject *subject, Lod lod, Error *error) {
     body->faces = subject->faces;
     if (!skin_build(&body->skin, &subject->creature, lod, subject->arena, error) ||
         !faces_cover(&body->faces, &subject->creature, &body->skin, subject->arena, error) ||
-        !tint(body, subject, error) || !grow_foliage(body, subject, error)) {
+        !tint(body, subject, error) || !grow_foliage(body, subject, error) ||
+        !grow_fur(body, subject, error)) {
         return false;
     }
     body->counts = (Counts){
         .shapes = subject->creature.shape_count,
         .triangles = body->skin.triangle_count + body->faces.vertex_count / 3,
-        .draw_calls = 2 + (body->faces.vertex_count > 0),
+        .draw_calls = 1 + (subject_ink_width(subject) > 0) + (body->faces.vertex_count > 0),
         .leaves = body->foliage.leaf_count,
+        .shells = body->piles ? (int)ceilf(at_level(subject->lod.shells, lod)) : 0,
     };
     body->hash = HASH_ARRAY(skin_hash(&body->skin), body->faces.vertices, body->faces.vertex_count);
     body->hash = foliage_hash(body->hash, &body->foliage);
+    body->hash =
+        body->piles ? HASH_ARRAY(body->hash, body->piles, body->skin.vertex_count) : body->hash;
     return budget_check(&subject->limits, &body->counts, subject->profile, error);
 }
 

@@ -5,7 +5,7 @@
 #include "creature/foliage.h"
 #include "scene/budget.h"
 #include "scene/staging.h"
-#include "sim/pose.h"
+#include "sim/performance.h"
 
 /* The second stream of the skin and ink shaders. */
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     Foliage foliage;
     Faces faces;
     Tint *tints;   /* at each vertex */
+    float *piles;  /* the share of its fur's length at each vertex, or NULL with no fur */
     bool textured; /* some part is not plain toon */
     Counts counts;
     Hash hash;
@@ -37,6 +38,7 @@ typedef struct {
     LodSpec lod;
     Staging staging;
     Counts limits;
+    float longest_pile;
     float size;              /* Creature.size, in metres */
     Body *bodies[LOD_COUNT]; /* built when first asked for */
     Arena *arena;
@@ -46,6 +48,10 @@ typedef struct {
 bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *error);
 /* NULL and an error on failure, which includes going over budget. */
 const Body *subject_body(Subject *subject, Lod lod, Error *error);
+/* In metres. */
+float subject_ink_width(const Subject *subject);
+/* Of a part's fur, not counting the skin under it. */
+int subject_shells(const Subject *subject, const Part *part, Lod lod);
 
 /* Part ids: 0 is the background, then come the parts and then the features of faces. */
 static inline int subject_part_id(int part) {

@@ -28,7 +28,8 @@ typedef struct {
     int number;
     Shoot shoot;
     TileState tiles[SHOOT_MAX_TILES];
-    int takes_started, tiles_done;
+    bool preparing[SHOOT_MAX_TILES]; /* for each take */
+    int tiles_done;
     int running; /* tasks */
     bool failed;
     int failure_rank; /* the lowest is reported, whichever thread came first */
@@ -94,11 +95,8 @@ static bool draw(Studio *studio, Shoot *shoot, Tile *tile, Error *error) {
     tile->background = tile->scene->background;
     tile->scene = NULL;
 
-    bool last = true;
-    for (int i = 0; i < tile->take->tile_count; i++) {
-        last &= tile->take->tiles[i]->scene == NULL;
-    }
-    if (last) {
+    arena_free(&tile->scene_arena);
+    if (++tile->take->drawn == tile->take->tile_count) {
         arena_free(&tile->take->building);
     }
     return drawn;
@@ -131,7 +129,7 @@ static bool perform(const Pipeline *pipeline, Task task, Error *error) {
         start_driver(pipeline->studio, shoot->device, error);
         return true;
     case TASK_PREPARE:
-        return take_prepare(shoot->takes[task.index], shoot->with_ids, error);
+        return take_prepare_next(shoot->takes[task.index], shoot->with_ids, error);
     case TASK_DRAW:
         return draw(pipeline->studio, shoot, shoot->tiles[task.index], error);
     case TASK_DEVELOP:
@@ -154,31 +152,37 @@ static int find_tile(const Slot *slot, TileState state) {
 
 /* What is built or drawn but not yet used, which is what takes memory. */
 typedef struct {
-    int takes, frames;
+    int scenes, frames;
 } Backlog;
 
 static Backlog measure_backlog(const Pipeline *pipeline) {
     Backlog backlog = {0};
     for (const Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count;
          slot++) {
-        const Take *last = NULL;
         for (int i = 0; slot->state == SLOT_OPEN && !slot->failed && i < slot->shoot.tile_count;
              i++) {
+            backlog.scenes += slot->tiles[i] == TILE_COMPOSED;
             backlog.frames += slot->tiles[i] == TILE_DRAWN;
-            if (slot->tiles[i] == TILE_COMPOSED && slot->shoot.tiles[i]->take != last) {
-                last = slot->shoot.tiles[i]->take;
-                backlog.takes++;
-            }
         }
     }
     return backlog;
+}
+
+static int find_take(const Slot *slot) {
+    for (int i = 0; i < slot->shoot.take_count; i++) {
+        if (!slot->preparing[i] &&
+            slot->shoot.takes[i]->prepared < slot->shoot.takes[i]->tile_count) {
+            return i;
+        }
+    }
+    return -1;
 }
 
 /* Returns the index for a task of this kind in an open slot, or -1. */
 static int offer(const Pipeline *pipeline, const Slot *slot, TaskKind kind, Backlog backlog) {
     enum {
         FRAMES_AHEAD = 3,
-        TAKES_AHEAD = 2
+        SCENES_AHEAD = 6
     };
     const Shoot *shoot = &slot->shoot;
     if (kind == TASK_CLOSE) {
@@ -196,9 +200,7 @@ static int offer(const Pipeline *pipeline, const Slot *slot, TaskKind kind, Back
     case TASK_DEVELOP:
         return find_tile(slot, TILE_DRAWN);
     default:
-        return backlog.takes < TAKES_AHEAD && slot->takes_started < shoot->take_count
-                   ? slot->takes_started
-                   : -1;
+        return backlog.scenes < SCENES_AHEAD ? find_take(slot) : -1;
     }
 }
 
@@ -237,7 +239,7 @@ static Task claim(Pipeline *pipeline, bool has_gl) {
     } else if (task.kind == TASK_CLOSE) {
         slot->state = SLOT_BUSY;
     } else if (task.kind == TASK_PREPARE) {
-        slot->takes_started++;
+        slot->preparing[task.index] = true;
     } else if (task.kind != TASK_START_DRIVER) {
         slot->tiles[task.index] = TILE_BUSY;
     }
@@ -261,10 +263,9 @@ static void complete(Pipeline *pipeline, Task task) {
     if (task.kind == TASK_OPEN) {
         slot->state = SLOT_OPEN;
     } else if (task.kind == TASK_PREPARE) {
-        for (int i = 0; i < slot->shoot.tile_count; i++) {
-            bool own = slot->shoot.tiles[i]->take == slot->shoot.takes[task.index];
-            slot->tiles[i] = own ? TILE_COMPOSED : slot->tiles[i];
-        }
+        Take *take = slot->shoot.takes[task.index];
+        slot->tiles[take->tiles[take->prepared++]->index] = TILE_COMPOSED;
+        slot->preparing[task.index] = false;
     } else if (task.kind == TASK_DRAW) {
         slot->tiles[task.index] = TILE_DRAWN;
     } else if (task.kind == TASK_DEVELOP) {

@@ -133,14 +133,30 @@ static void write_caption(Font *font, const Sheet *sheet, const Image *picture, 
     }
 }
 
+static void describe_readouts(char *out, size_t size, const Readouts *readouts) {
+    if (readouts->silk_cm > 0) {
+        snprintf(out, size, "%.1f%% · silk %.0f cm", readouts->volume_percent, readouts->silk_cm);
+    } else {
+        snprintf(out, size, "%.1f%% · %d step%s", readouts->volume_percent, readouts->steps,
+                 text_plural(readouts->steps));
+    }
+}
+
 static void write_captions(Font *font, const Sheet *sheet, const Shoot *shoot) {
     for (int i = 0; i < shoot->tile_count; i++) {
         const Tile *tile = shoot->tiles[i];
         Counts counts = tile->counts;
         char note[64];
-        snprintf(note, sizeof note, "%s · %d %s", detail_levels[tile->used.lod].name,
-                 counts.leaves ? counts.leaves : counts.triangles,
-                 counts.leaves ? "leaves" : "triangles");
+        const char *level = detail_levels[tile->used.lod].name;
+        if (tile->simulated && tile->request.time > 0) {
+            describe_readouts(note, sizeof note, &tile->readouts);
+        } else if (counts.leaves > 0 || counts.shells > 0) {
+            snprintf(note, sizeof note, "%s · %d %s", level,
+                     counts.leaves ? counts.leaves : counts.shells,
+                     counts.leaves ? "leaves" : "shells");
+        } else {
+            snprintf(note, sizeof note, "%s · %d triangles", level, counts.triangles);
+        }
         write_caption(font, sheet, &shoot->picture, sheet->cells[i], tile->label,
                       shoot->cast.count > MOST_FOOTER_LINES ? "" : note);
     }
@@ -158,13 +174,19 @@ static void write_facts(FILE *out, const Shoot *shoot, const Tile *first) {
     }
     fprintf(
         out,
-        "%s  ·  %sseed %u  ·  %s at %g s  ·  %d shape%s, %d joint%s, %d triangles, %d draw calls",
+        "%s  ·  %sseed %u  ·  %s at %g s  ·  %d shape%s, %d joint%s, %d triangles, %d draw call%s",
         profile->spec.name, one_seed ? "" : "first tile: ", profile->options.seed, first->state,
         first->request.time, first->counts.shapes, text_plural(first->counts.shapes),
         first->take->joint_count, text_plural(first->take->joint_count), first->counts.triangles,
-        first->counts.draw_calls);
+        first->counts.draw_calls, text_plural(first->counts.draw_calls));
     if (first->counts.leaves > 0) {
         fprintf(out, ", %d leaves", first->counts.leaves);
+    }
+    if (first->simulated) {
+        const Readouts *readouts = &first->readouts;
+        fprintf(out, "  ·  %.0f g, volume %.1f%%, %d step%s, silk %.0f cm", readouts->mass_g,
+                readouts->volume_percent, readouts->steps, text_plural(readouts->steps),
+                readouts->silk_cm);
     }
     for (int i = 0; i < profile->options.variants.count; i++) {
         fprintf(out, "%s%s", i ? ", " : "  ·  variant ", profile->options.variants.names[i]);

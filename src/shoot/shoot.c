@@ -8,6 +8,7 @@ void shoot_begin(Shoot *shoot) {
 
 void shoot_free(Shoot *shoot) {
     for (int i = 0; i < shoot->tile_count; i++) {
+        arena_free(&shoot->tiles[i]->scene_arena);
         arena_free(&shoot->tiles[i]->frame_arena);
     }
     for (int i = 0; i < shoot->take_count; i++) {
@@ -47,8 +48,11 @@ Tile *shoot_add_tile(Shoot *shoot, const Bundle *bundle, const PictureRequest *r
     Take *take = take_for(shoot, bundle, &request->subject.options, error);
     Tile *tile = take ? ARENA_NEW(&shoot->arena, Tile, 1, error) : NULL;
     if (tile) {
-        *tile = (Tile){
-            .take = take, .request = *request, .frame_arena = arena_make(shoot->arena.limit)};
+        *tile = (Tile){.index = shoot->tile_count,
+                       .take = take,
+                       .request = *request,
+                       .scene_arena = arena_make(shoot->arena.limit),
+                       .frame_arena = arena_make(shoot->arena.limit)};
         take->tile_count++;
         shoot->tiles[shoot->tile_count++] = tile;
     }
@@ -67,7 +71,12 @@ bool shoot_group_tiles(Shoot *shoot, Error *error) {
     }
     for (int i = 0; i < shoot->tile_count; i++) {
         Take *take = shoot->tiles[i]->take;
-        take->tiles[take->tile_count++] = shoot->tiles[i];
+        int slot = take->tile_count++;
+        for (; slot > 0 && take->tiles[slot - 1]->request.time > shoot->tiles[i]->request.time;
+             slot--) {
+            take->tiles[slot] = take->tiles[slot - 1];
+        }
+        take->tiles[slot] = shoot->tiles[i];
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /* A shoot is the work for one picture or sheet. Its tiles are grouped into takes, one for each
- * individual, so that a creature is built once and posed once for all the tiles that share it. */
+ * individual, so that a creature is built and simulated once for all the tiles that share it. */
 #pragma once
 
 #include "creature/detail.h"
@@ -7,6 +7,7 @@
 #include "scene/budget.h"
 #include "scene/scene.h"
 #include "shoot/request.h"
+#include "sim/plush.h"
 
 enum {
     SHOOT_MAX_TILES = 1024
@@ -36,10 +37,12 @@ typedef struct {
 } KeptCamera;
 
 typedef struct Take Take;
+typedef struct Stagehand Stagehand;
 
 typedef struct {
     const char *name;  /* unique in the shoot, and safe as a file name */
     const char *label; /* for people */
+    int index;         /* in the shoot */
     bool starts_row, orbits;
     Take *take;
     PictureRequest request;
@@ -51,9 +54,13 @@ typedef struct {
     KeptCamera used;
     Color background;
     Counts counts;
+    bool simulated;
+    Readouts readouts;
+    Vec3 travel;
     Hash hashes[STAGE_COUNT];
     Scene *scene; /* until it is drawn */
-    Frame frame;  /* until it is developed */
+    Arena scene_arena;
+    Frame frame; /* until it is developed */
     Arena frame_arena;
     Timings timings;
 } Tile;
@@ -61,15 +68,17 @@ typedef struct {
 struct Take {
     const Bundle *bundle;
     ProfileOptions options;
-    Tile **tiles;
+    Tile **tiles; /* in order of time, so that a simulation runs once */
     int tile_count;
 
     /* Filled in on the way. */
+    int prepared, drawn; /* tiles */
+    Stagehand *hand;
     Profile profile;
     NameList id_names; /* only when the shoot is `with_ids` */
     int joint_count;
     Arena arena;    /* what is above */
-    Arena building; /* the creature and its scenes, until the last tile is drawn */
+    Arena building; /* the creature, until the last tile is drawn */
 };
 
 typedef struct {
@@ -97,5 +106,6 @@ Tile *shoot_add_tile(Shoot *shoot, const Bundle *bundle, const PictureRequest *r
 /* Lists each take's tiles, once all are added. */
 bool shoot_group_tiles(Shoot *shoot, Error *error);
 
-/* Builds, poses and frames the individual, and composes a scene for each of its tiles. */
-bool take_prepare(Take *take, bool with_ids, Error *error);
+/* Poses and frames the individual for its next tile, and composes the scene. The first builds it.
+ */
+bool take_prepare_next(Take *take, bool with_ids, Error *error);

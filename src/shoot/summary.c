@@ -20,7 +20,17 @@ static cJSON *stats_json(const Tile *tile) {
     cJSON_AddNumberToObject(stats, "triangles", tile->counts.triangles);
     cJSON_AddNumberToObject(stats, "draw_calls", tile->counts.draw_calls);
     cJSON_AddNumberToObject(stats, "leaves", tile->counts.leaves);
+    cJSON_AddNumberToObject(stats, "shells", tile->counts.shells);
     return stats;
+}
+
+static cJSON *readouts_json(const Readouts *readouts) {
+    cJSON *object = cJSON_CreateObject();
+    json_put(object, "mass_g", json_rounded(readouts->mass_g, 1));
+    json_put(object, "volume_percent", json_rounded(readouts->volume_percent, 1));
+    cJSON_AddNumberToObject(object, "steps", readouts->steps);
+    json_put(object, "silk_cm", json_rounded(readouts->silk_cm, 1));
+    return object;
 }
 
 void summary_add_tile(cJSON *object, const Tile *tile) {
@@ -37,6 +47,10 @@ void summary_add_tile(cJSON *object, const Tile *tile) {
     cJSON_AddStringToObject(object, "lod", detail_levels[tile->used.lod].name);
     json_put(object, "camera", camera_json(&tile->used));
     json_put(object, "stats", stats_json(tile));
+    json_put(object, "travel", json_vec3(tile->travel));
+    if (tile->simulated) {
+        json_put(object, "readouts", readouts_json(&tile->readouts));
+    }
     cJSON *hashes = cJSON_AddObjectToObject(object, "hashes");
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         cJSON_AddStringToObject(hashes, stage_names[stage], hash_text(tile->hashes[stage]).text);

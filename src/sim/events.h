@@ -1,36 +1,57 @@
-/* Things that happen to a creature at a time: a request's own, and those of its state. */
+/* Things that happen to a creature at a time, as a profile or a request writes them. Lengths are in
+ * the profile's unit. */
 #pragma once
 
 #include "base/fields.h"
 
-enum {
-    EVENT_HOP
-};
+typedef enum {
+    EVENT_HOP,
+    EVENT_WALK,
+    EVENT_WANDER,
+    EVENT_HANG,
+    EVENT_CURL,
+    EVENT_WAVE,
+    EVENT_GRAB,
+    EVENT_RELEASE,
+    EVENT_FINGER,
+    EVENT_POKE,
+    EVENT_COMB,
+    EVENT_STRAIGHTEN,
+    EVENT_SMOOTH,
+    EVENT_RESET
+} EventKind;
 
+/* What a creature must have for an event to mean anything. */
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_PHYSICS,
+    NEEDS_LEGS,
+    NEEDS_FUR
+} EventNeed;
+
+typedef struct {
+    float after;
+    Vec3 by;
+} Waypoint;
+
+/* Each kind reads only its own fields. */
 typedef struct {
     int kind;
     float at;
-    float height; /* hop */
+    float height, duration;
+    Vec2 to, wait;
+    float azimuth, strength;
+    const char *part;
+    int copy;
+    Vec2 surface;
+    float along, radius;
+    Vec3 toward;
+    FieldMap path; /* of Waypoint */
 } Event;
 
 extern const FieldTable event_table;
 
 const char *event_name(const Event *event);
-
-/* When a creature is seen, and what has happened to it. */
-typedef struct {
-    int state;
-    double time;
-    FieldMap events; /* of Event */
-} Moment;
-
-typedef struct {
-    float lift;    /* metres */
-    float stretch; /* of its height; below 1 it is squashed */
-} Hop;
-
-/* A crouch, a fall under gravity to `height` metres and back, and a landing. `since` is in seconds.
- */
-Hop hop_at(float height, double since);
-/* How long after its event a hop is at its top. */
-double hop_apex(float height);
+EventNeed event_need(const Event *event);
+/* How far a hand or finger has moved, `since` seconds after its event. */
+Vec3 event_offset(const Event *event, float since);

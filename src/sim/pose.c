@@ -51,7 +51,7 @@ static void add_drive(const Pose *pose, const Rig *rig, const Drive *drive, doub
                                        smoothstep(0.35F, 0.6F, within)));
     } else {
         Vec3 *sum = channel_sum(pose, drive->part, drive->channel);
-        *sum = vec3_along(*sum, drive->amount, sin_degrees(360 * within));
+        *sum = vec3_along(*sum, drive->amount, drive_wave(drive, time));
     }
 }
 
@@ -81,10 +81,13 @@ static Affine moved_local(const Pose *pose, const Part *part, int index) {
 }
 
 /* Where hops overlap, the higher one counts. */
-static Hop add_hops(Hop so_far, const Rig *rig, FieldMap events, double time) {
-    for (int i = 0; i < events.count; i++) {
-        const Event *event = (const Event *)events.items + i;
-        Hop hop = hop_at(rig_hop_height(rig, event), time - event->at);
+static Hop highest_hop(const Rig *rig, Moment moment) {
+    Hop so_far = {0, 1};
+    for (int i = 0; !rig->toy && i < moment.timeline.count; i++) {
+        const Event *event = moment.timeline.cues[i].event;
+        Hop hop = event->kind == EVENT_HOP
+                      ? hop_at(rig_hop_height(rig, event), moment.time - event->at)
+                      : so_far;
         so_far = hop.lift > so_far.lift || (so_far.lift == 0 && hop.stretch < so_far.stretch)
                      ? hop
                      : so_far;
@@ -94,8 +97,7 @@ static Hop add_hops(Hop so_far, const Rig *rig, FieldMap events, double time) {
 
 /* From the profile's unit to metres, hopping with its volume kept. */
 static Affine world_frame(const Rig *rig, Moment moment) {
-    Hop hop = add_hops((Hop){0, 1}, rig, rig->states[moment.state].spec.events, moment.time);
-    hop = add_hops(hop, rig, moment.events, moment.time);
+    Hop hop = highest_hop(rig, moment);
     float girth = 1 / sqrtf(hop.stretch);
     Affine world = affine_scaling(
         vec3_scale(vec3(girth, hop.stretch, girth), rig->creature->profile->spec.scale));
@@ -103,38 +105,100 @@ static Affine world_frame(const Rig *rig, Moment moment) {
     return world;
 }
 
+static int carrier_of(const Pose *pose, int part) {
+    return pose->deformation && part != NO_PART ? pose->deformation->toy->carriers[part]
+                                                : CARRIER_PARENT;
+}
+
+/* The frame of `holder` as something rigid that is sewn to it at `point` has it. */
+static Affine sewn_frame(const Pose *pose, const Creature *creature, int holder, Vec3 point) {
+    float scale = pose->deformation->toy->scale;
+    Affine stretched = deformation_at(pose->deformation, carrier_of(pose, holder), point).frame;
+    Affine rigid =
+        affine_compose(affine_rigid(stretched), affine_scaling(vec3(scale, scale, scale)));
+    rigid.origin = vec3_sub(affine_point(&stretched, point), affine_vector(&rigid, point));
+    return affine_compose(rigid, creature->parts[holder].frame);
+}
+
+static Affine place_part(const Pose *pose, const Creature *creature, int index,
+                         const Affine *world) {
+    const Part *part = &creature->parts[index];
+    if (carrier_of(pose, index) != CARRIER_PARENT) {
+        return sewn_frame(pose, creature, index, part->frame.origin);
+    }
+    Affine parent = part->parent == NO_PART ? *world
+                    : carrier_of(pose, part->parent) == CARRIER_PARENT
+                        ? pose->parts[part->parent].frame
+                        : sewn_frame(pose, creature, part->parent, part->frame.origin);
+    return affine_compose(parent, moved_local(pose, part, index));
+}
+
 void pose_set(Pose *pose, const Rig *rig, Moment moment) {
     const Creature *creature = rig->creature;
     Affine world = world_frame(rig, moment);
-    pose->time = moment.time;
+    pose->moment = moment;
     sum_drives(pose, rig, moment.state, moment.time);
     for (int i = 0; i < pose->count; i++) {
         const Part *part = &creature->parts[i];
-        Affine parent = part->parent == NO_PART ? world : pose->parts[part->parent].frame;
-        Affine frame = affine_compose(parent, moved_local(pose, part, i));
+        Affine frame = place_part(pose, creature, i, &world);
         pose->parts[i] = (PartPose){frame, affine_compose(frame, part->inverse),
                                     part_is_solid(part) ? 0 : blink_at(part, moment.time)};
     }
 }
 
 Hash pose_hash(const Pose *pose) {
-    return HASH_ARRAY(0, pose->parts, pose->count);
+    Hash hash = HASH_VALUE(HASH_ARRAY(0, pose->parts, pose->count), pose->travel);
+    Timeline combing = timeline_since_smoothed(pose->moment.timeline, pose->moment.time);
+    for (int i = 0; i < combing.count; i++) {
+        const Cue *cue = &combing.cues[i];
+        if (cue->event->kind == EVENT_COMB) {
+            hash = HASH_VALUE(HASH_VALUE(HASH_VALUE(hash, cue->place), cue->radius),
+                              cue->event->toward);
+        }
+    }
+    return pose->deformation ? deformation_hash(hash, pose->deformation) : hash;
 }
 
-Affine pose_skinning(const Pose *pose, const SkinVertex *vertex) {
+/* Linear blend skinning. */
+static Affine blend_parts(const PartPose *parts, const SkinVertex *vertex) {
     Affine sum = {0};
     for (int i = 0; i < SKIN_INFLUENCES && vertex->weights[i] > 0; i++) {
-        const Affine *own = &pose->parts[vertex->followed[i]].skinning;
-        float weight = vertex->weights[i];
-        sum = (Affine){vec3_along(sum.x, own->x, weight), vec3_along(sum.y, own->y, weight),
-                       vec3_along(sum.z, own->z, weight),
-                       vec3_along(sum.origin, own->origin, weight)};
+        sum = affine_add(sum, &parts[vertex->followed[i]].skinning, vertex->weights[i]);
     }
     return sum;
 }
 
-void pose_vertex(const Pose *pose, const SkinVertex *vertex, Vec3 *position, Vec3 *normal) {
-    Affine skinning = pose_skinning(pose, vertex);
-    *position = affine_point(&skinning, vertex->position);
-    *normal = vec3_unit(affine_vector(&skinning, vertex->normal));
+Affine pose_skinning(const Pose *pose, const SkinVertex *vertex) {
+    int carrier = carrier_of(pose, vertex->part);
+    return carrier == CARRIER_PARENT
+               ? blend_parts(pose->parts, vertex)
+               : deformation_at(pose->deformation, carrier, vertex->position).frame;
+}
+
+Vec3 pose_drift(const Pose *pose, const SkinVertex *vertex) {
+    if (pose->deformation) {
+        return deformation_at(pose->deformation,
+                              max_int(carrier_of(pose, vertex->part), CARRIER_LATTICE),
+                              vertex->position)
+            .drift;
+    }
+    if (!pose->earlier) {
+        return vec3(0, 0, 0);
+    }
+    Affine from = blend_parts(pose->earlier, vertex);
+    Affine to = blend_parts(pose->later, vertex);
+    return vec3_scale(
+        vec3_sub(affine_point(&to, vertex->position), affine_point(&from, vertex->position)),
+        (float)(0.5 / POSE_DRIFT_SECONDS));
+}
+
+/* Only physics shears a skin enough to need the cofactors. */
+SurfacePoint pose_surface(const Pose *pose, const Affine *skinning, const SkinVertex *vertex) {
+    Affine turn = *skinning;
+    if (pose->deformation) {
+        turn = (Affine){vec3_cross(turn.y, turn.z), vec3_cross(turn.z, turn.x),
+                        vec3_cross(turn.x, turn.y)};
+    }
+    return (SurfacePoint){affine_point(skinning, vertex->position),
+                          vec3_unit(affine_vector(&turn, vertex->normal))};
 }

@@ -56,6 +56,9 @@ const FieldTable motion_table = {"motion", "A wave on a part.", FIELDS(MotionSpe
 static const Field state_fields[] = {
     FIELD(StateSpec, time, FIELD_FLOAT, .unit = "s", RANGE(0, 86400), .initial = {1.37},
           .help = "The moment that the acceptance sheet shows."),
+    FIELD(StateSpec, duration, FIELD_FLOAT, .unit = "s", RANGE(0.001, 86400),
+          .need = FIELD_OPTIONAL,
+          .help = "What a filmstrip or animation spans. By default, a cycle of its motions."),
     FIELD(StateSpec, events, FIELD_LIST, .table = &event_table, .need = FIELD_OPTIONAL,
           .help = "What happens in it."),
     FIELD(StateSpec, note, FIELD_TEXT, .need = FIELD_OPTIONAL, .help = "A remark for `explain`."),
@@ -66,6 +69,11 @@ const FieldTable state_table = {"state", "Something that the creature can be doi
 
 const MotionPreset *motion_preset(const MotionSpec *spec) {
     return &presets[spec->preset];
+}
+
+float drive_wave(const Drive *drive, double time) {
+    double cycles = drive->hz * time + drive->phase;
+    return sin_degrees(360 * (float)(cycles - floor(cycles)));
 }
 
 static int state_named(const Rig *rig, const char *name) {
@@ -179,6 +187,14 @@ static Vec3 choose_axis(const Creature *creature, const Part *part, const Motion
                       copysignf(1, vec3_dot(own, axes[nearest].direction)));
 }
 
+static bool check_is_free(const Rig *rig, int part, const MotionSpec *spec, Error *error) {
+    int carrier = rig->toy ? rig->toy->carriers[part] : CARRIER_PARENT;
+    return carrier == CARRIER_PARENT ||
+           (carrier == CARRIER_LATTICE && motion_preset(spec)->channel == CHANNEL_SWELL) ||
+           FAIL_AT(error, "on", ERROR_CONFLICT, "physics moves %s; a soft body can only breathe",
+                   spec->on);
+}
+
 static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Error *error) {
     Motion *motion = &rig->motions[index];
     const PartEntry *entry = &rig->creature->entries[motion->entry];
@@ -188,7 +204,7 @@ static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Er
         scope.stream = random_named(scope.stream, motion->name);
         MotionSpec spec;
         if (!expression_read(&spec, &motion_table, json, &scope, arena, error) ||
-            !complete(&spec, error)) {
+            !complete(&spec, error) || !check_is_free(rig, i, &spec, error)) {
             return false;
         }
         float behind = spec.lag * (float)scope.index + (part->twin ? spec.mirror_phase : 0);
@@ -244,7 +260,8 @@ bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error) {
     *out = (Rig){.creature = creature,
                  .motions = ARENA_NEW(arena, Motion, count, error),
                  .states = ARENA_NEW(arena, State, MAX_STATES, error)};
-    return out->motions && out->states && read_states(out, arena, error) &&
+    return out->motions && out->states && toy_read(&out->toy, creature, arena, error) &&
+           read_states(out, arena, error) &&
            (read_motions(out, section, arena, error) || FAIL_WITHIN(error, "motions"));
 }
 
@@ -261,8 +278,10 @@ float rig_cycle(const Rig *rig, int state) {
     float any = 0;
     FieldMap events = rig->states[state].spec.events;
     for (int i = 0; i < events.count; i++) {
-        const Event *hop = (const Event *)events.items + i;
-        own = max_float(own, hop->at + 2.2F * (float)hop_apex(rig_hop_height(rig, hop)));
+        const Event *event = (const Event *)events.items + i;
+        float lasts =
+            event->kind == EVENT_HOP ? 2.2F * (float)hop_apex(rig_hop_height(rig, event)) : 2;
+        own = max_float(own, event->at + lasts);
     }
     for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
         const Motion *motion = &rig->motions[drive->motion];
@@ -271,7 +290,7 @@ float rig_cycle(const Rig *rig, int state) {
             own = max_float(own, motion->spec.state.count > 0 ? 1 / drive->hz : 0);
         }
     }
-    return own > 0 ? own : any;
+    return given_or(rig->states[state].spec.duration, own > 0 ? own : any);
 }
 
 float rig_hop_height(const Rig *rig, const Event *hop) {

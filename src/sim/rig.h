@@ -4,6 +4,8 @@
 
 #include "creature/creature.h"
 #include "sim/events.h"
+#include "sim/hop.h"
+#include "sim/toy.h"
 
 #define RIG_RESTING_STATE "idle"
 
@@ -33,7 +35,7 @@ typedef struct {
 } MotionSpec;
 
 typedef struct {
-    float time;
+    float time, duration;
     FieldMap events;
     const char *note;
 } StateSpec;
@@ -68,14 +70,18 @@ typedef struct {
     State *states; /* the resting state is first */
     int state_count;
     int joint_count;
+    const Toy *toy; /* NULL without physics */
 } Rig;
 
 bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error);
 /* NULL names the resting state. Returns -1 and an error when there is none. */
 int rig_find_state(const Rig *rig, const char *name, Error *error);
 bool rig_plays(const Rig *rig, const Motion *motion, int state);
-/* In seconds, of the slowest motion that is the state's own, or else the slowest that plays. */
+/* In seconds: the state's `duration`, or else the period of the slowest motion that is its own, or
+ * else of the slowest that plays. */
 float rig_cycle(const Rig *rig, int state);
 /* In metres. */
 float rig_hop_height(const Rig *rig, const Event *hop);
 const MotionPreset *motion_preset(const MotionSpec *spec);
+/* The sine of a drive, from -1 to 1. */
+float drive_wave(const Drive *drive, double time);

@@ -128,9 +128,8 @@ TEST(motions_on_one_part_add_up) {
 static float lowest_point(const Pose *pose, const Skin *skin) {
     float lowest = INFINITY;
     for (int i = 0; i < skin->vertex_count; i++) {
-        Vec3 position;
-        Vec3 normal;
-        pose_vertex(pose, &skin->vertices[i], &position, &normal);
+        Affine skinning = pose_skinning(pose, &skin->vertices[i]);
+        Vec3 position = affine_point(&skinning, skin->vertices[i].position);
         lowest = fminf(lowest, position.y);
     }
     return lowest;
@@ -178,7 +177,7 @@ TEST(a_hop_is_a_fall_under_gravity_to_the_profiles_height) {
     double highest = 0;
     double airborne = 0;
     for (int step = 0; step < 3000; step++) {
-        pose_set(&pose, &gerald->rig, (Moment){0, step / 1000.0, {NULL, &hop, 1}});
+        pose_set(&pose, &gerald->rig, (Moment){0, step / 1000.0, {&(Cue){&hop}, 1}});
         double height = pose_skinning(&pose, &sole).origin.y;
         highest = fmax(highest, height);
         airborne += height > 1e-4 ? 0.001 : 0;

@@ -1,0 +1,39 @@
+// A slice through tapering fibres, one in each cell of a grid in the rest pose. They are cut out
+// and hashed, not blended or textured, since that gives the same pixels on every driver.
+// VARIANT 1 is the studio's tone curve. settings[1].x is how much one fibre differs from the next.
+in vec4 lamps_glow;
+in vec4 root_pile;
+flat in vec4 color_height;
+flat in float id;
+
+vec3 hashed(vec3 cell) {
+    uvec3 whole = uvec3(ivec3(cell));
+    uint bits = whole.x * 0x9E3779B1u + whole.y * 0x85EBCA77u + whole.z * 0xC2B2AE3Du;
+    bits = (bits ^ bits >> 15) * 0x2C1B3C6Du;
+    return vec3(ivec3(uvec3(bits) >> uvec3(8, 16, 24) & 255u)) / 255.0;
+}
+
+void main() {
+    float height = color_height.w;
+    vec3 across = unit(cross(dFdx(root_pile.xyz), dFdy(root_pile.xyz)));
+    float tuft = mottle(root_pile.xyz * 0.11);
+    vec3 place = root_pile.xyz + vec3(1.3, -0.9, 1.1) * tuft * height;
+    vec3 luck = hashed(floor(place));
+
+    vec3 albedo = color_height.rgb;
+    float pile = apply_paint(albedo, luck.y - 0.5);
+    float up = height / max(pile * (0.66 + 0.15 * tuft + 0.34 * luck.x), 1e-3);
+    vec3 aside = fract(place) - 0.5 - 0.3 * (luck.zxy - 0.5);
+    aside -= across * dot(aside, across);
+    if (height > 0.0 && (dot(aside, aside) > 0.42 * (1.0 - up) || root_pile.w < 0.06)) {
+        discard;
+    }
+
+    float buried = clamp((pile * 0.85 - height) * root_pile.w * 1.3, 0.0, 1.0);
+    float bright = (1.0 - settings[0].y * buried) * (1.0 + settings[1].x * (luck.z - 0.5 + 0.28 * tuft));
+    vec3 color = albedo * lamps_glow.rgb * bright + sqrt(albedo) * (lamps_glow.w * min(up, 1.0) * 0.55);
+#if VARIANT == 1
+    color = neutral_tone(color);
+#endif
+    emit(vec4(color, 1.0), id);
+}

@@ -1,0 +1,44 @@
+// One shell an instance, from the tips down to the skin. The attributes are FurVertex in draw_fur.c.
+// settings[0] is the number of shells, the shade at the roots, the gloss and the sheen.
+layout(location = 0) in vec4 position_pile;
+layout(location = 1) in vec4 normal_id;
+layout(location = 2) in vec4 lie_light;
+layout(location = 3) in vec4 root_color;
+
+out vec4 lamps_glow;
+out vec4 root_pile; // in fibres; the pile as a share of the full length
+flat out vec4 color_height;
+flat out float id;
+
+vec3 unpacked(float bytes) {
+    return vec3((ivec3(bytes) >> ivec3(0, 8, 16)) & 255) / 255.0;
+}
+
+void main() {
+    float height = 1.0 - float(gl_InstanceID) / settings[0].x;
+    vec3 normal = normal_id.xyz;
+    vec3 lie = lie_light.xyz;
+    // A fibre that leans does not stand as tall.
+    vec3 reach = (normal + lie * height) * inversesqrt(1.0 + 0.6 * dot(lie, lie) * height);
+    vec3 position = position_pile.xyz + reach * (position_pile.w * height);
+    position.y = max(position.y, min(position_pile.y, 0.0));
+
+    vec3 to_eye = unit(eye - position);
+    vec3 light = unpacked(lie_light.w); // openness, the share of the key, the share of the pile
+    // Brushed away from the viewer, fibres show their bright sides; toward, their dark ends.
+    float nap = 1.0 - 0.3 * dot(lie, to_eye);
+    vec3 lamps = studio_lamps(normal, to_eye, light.x, light.y) * nap;
+
+    // Kajiya and Kay, "Rendering fur with three dimensional textures", 1989.
+    float along = dot(unit(normal + 2.0 * lie * height), unit(key_direction + to_eye));
+    float highlight = raised(1.0 - along * along, 6.0) * wrapped_key(normal) * light.y;
+    float velvet = raised(1.0 - dot(normal, to_eye), 2.2) * (0.6 + 0.6 * light.y * wrapped_key(normal)) * light.x;
+    lamps_glow = vec4(lamps, settings[0].z * highlight + settings[0].w * velvet);
+
+    vec3 color = unpacked(root_color.w);
+    root_pile = vec4(root_color.xyz, light.z);
+    color_height = vec4(color * color, height);
+    id = normal_id.w;
+    pass_paint();
+    gl_Position = to_clip * vec4(position, 1.0);
+}

@@ -1,0 +1,15 @@
+// A thread from settings[0].xyz to settings[1].xyz, a pixel and a half wide at the least.
+// settings[0].w is its width, and settings[1].w the length of one of its twists.
+layout(location = 0) in vec4 grid; // -1 or 1 across, 0 or 1 along
+
+out vec3 across_twists_glint;
+
+void main() {
+    vec3 span = settings[1].xyz - settings[0].xyz;
+    vec3 position = settings[0].xyz + span * grid.y;
+    vec3 to_eye = unit(eye - position);
+    float half_width = max(0.5 * settings[0].w, 0.75 * pixel_slope * distance(eye, position));
+    float along = dot(unit(span), unit(key_direction + to_eye));
+    across_twists_glint = vec3(grid.x, grid.y * length(span) / settings[1].w, raised(1.0 - along * along, 1.0));
+    gl_Position = to_clip * vec4(position + unit(cross(span, to_eye)) * grid.x * half_width, 1.0);
+}

@@ -1,0 +1,104 @@
+#include "sim/timeline.h"
+
+static bool check_need(const Event *event, const Rig *rig, Error *error) {
+    bool furry = false;
+    for (int i = 0; i < rig->creature->part_count; i++) {
+        furry |= part_wears(&rig->creature->parts[i], COAT_FUR);
+    }
+    const struct {
+        bool met;
+        const char *what;
+    } needs[] = {
+        [NEEDS_NOTHING] = {true},
+        [NEEDS_PHYSICS] = {rig->toy != NULL, "`physics`"},
+        [NEEDS_LEGS] = {rig->toy && rig->toy->leg_count > 0, "`physics` and legs that are rods"},
+        [NEEDS_FUR] = {furry, "a fur coat"},
+    };
+    return needs[event_need(event)].met ||
+           FAIL_AT(error, "do", ERROR_CONFLICT, "%s needs a creature with %s, which %s is not",
+                   event_name(event), needs[event_need(event)].what,
+                   rig->creature->profile->spec.name);
+}
+
+static bool check_order(const Event *event, Error *error) {
+    const Waypoint *stops = event->path.items;
+    for (int i = 0; i < event->path.count; i++) {
+        if (stops[i].after <= (i > 0 ? stops[i - 1].after : 0)) {
+            error_set(error, ERROR_OUT_OF_RANGE,
+                      "each stop comes later than the one before, and the first after 0");
+            return FAIL_WITHIN(error, "path.%d.after", i);
+        }
+    }
+    return event->wait.x <= event->wait.y ||
+           FAIL_AT(error, "wait", ERROR_OUT_OF_RANGE, "the shortest wait comes first");
+}
+
+static bool find_place(Cue *cue, const Rig *rig, Error *error) {
+    const Creature *creature = rig->creature;
+    const Event *event = cue->event;
+    int index =
+        event->part ? creature_find_entry(creature, event->part, error) : creature->parts[0].entry;
+    if (index == NO_PART) {
+        return FAIL_WITHIN(error, "part");
+    }
+    const PartEntry *entry = &creature->entries[index];
+    if (event->copy >= entry->count) {
+        return FAIL_AT(error, "copy", ERROR_OUT_OF_RANGE, "copies count from 0, and %s has %d",
+                       entry->name, entry->count);
+    }
+    cue->part = entry->first + event->copy;
+    const Part *part = &creature->parts[cue->part];
+    if (event->kind == EVENT_GRAB ? rig->toy->carriers[cue->part] == CARRIER_PARENT
+                                  : !part_wears(part, COAT_FUR)) {
+        return FAIL_AT(error, "part", ERROR_CONFLICT, "%s %s", entry->name,
+                       event->kind == EVENT_GRAB ? "is neither a rod nor of the soft body"
+                                                 : "has no fur");
+    }
+    Surface surface = part_surface(part);
+    SurfacePoint own = surface_cast(&surface, part->extent.centre,
+                                    direction_from(event->surface.x, event->surface.y));
+    cue->place = (SurfacePoint){affine_point(&part->frame, own.position),
+                                affine_vector(&part->frame, own.normal)};
+    cue->radius = given_or(event->radius, surface.size / 4);
+    return true;
+}
+
+/* Events at one time keep the order that they were written in. */
+static bool add_cues(Timeline *timeline, const Rig *rig, FieldMap events, Error *error) {
+    for (int i = 0; i < events.count; i++) {
+        const Event *event = (const Event *)events.items + i;
+        Cue cue = {event};
+        bool placed = event->kind == EVENT_GRAB || event->kind == EVENT_COMB;
+        if (!check_need(event, rig, error) || !check_order(event, error) ||
+            (placed && !find_place(&cue, rig, error))) {
+            return FAIL_WITHIN(error, "events.%d", i);
+        }
+        int slot = timeline->count++;
+        for (; slot > 0 && timeline->cues[slot - 1].event->at > event->at; slot--) {
+            timeline->cues[slot] = timeline->cues[slot - 1];
+        }
+        timeline->cues[slot] = cue;
+    }
+    return true;
+}
+
+bool timeline_make(Timeline *out, const Rig *rig, int state, FieldMap asked, Arena *arena,
+                   Error *error) {
+    FieldMap own = rig->states[state].spec.events;
+    *out = (Timeline){ARENA_NEW(arena, Cue, own.count + asked.count, error), 0};
+    return out->cues &&
+           (add_cues(out, rig, own, error) ||
+            FAIL_WITHIN(error, "states.%s", rig->states[state].name)) &&
+           add_cues(out, rig, asked, error);
+}
+
+Timeline timeline_since_smoothed(Timeline timeline, double time) {
+    Timeline since = {timeline.cues, 0};
+    for (int i = 0; i < timeline.count && timeline.cues[i].event->at <= time; i++) {
+        int kind = timeline.cues[i].event->kind;
+        since =
+            kind == EVENT_SMOOTH || kind == EVENT_RESET ? (Timeline){timeline.cues + i, 0} : since;
+        since.count++;
+    }
+    return since;
+}

@@ -1,0 +1,199 @@
+#include "support/plush.h"
+
+/* In the body's axes, from the hip. */
+static Vec3 toe_of(const Plush *plush, int leg) {
+    const Vec3 *points = plush->legs[leg].position;
+    return affine_unturn(&plush->body.fit.frame, vec3_sub(points[ROD_TOE], points[0]));
+}
+
+static float distance_gone(const Plush *plush) {
+    return vec3_length(vec3_level(vec3_sub(centre_of(plush), plush->lattice.centre)));
+}
+
+static void walk_and_arrive(const char *profile, int legs) {
+    Plush *plush =
+        performance_of(subject_of(profile, 1), "sit", "[{'do': 'walk', 'to': [30, -20]}]")->plush;
+    assert_int_equal(plush->toy->leg_count, legs);
+    float seated = centre_of(plush).y;
+    LegState before[8] = {0};
+    int stances = 0;
+    for (int frame = 1; frame <= 9 * 60; frame++) {
+        run_to(plush, frame / 60.0);
+        int lifted[2] = {0};
+        for (int i = 0; i < legs; i++) {
+            const LegState *leg = &plush->legs[i];
+            bool planted = leg->walks && leg->foot.swing == 1;
+            if (planted && before[i].walks && before[i].foot.swing == 1) {
+                assert_between(vec3_distance(leg->position[ROD_TOE], before[i].position[ROD_TOE]),
+                               0, 1e-5);
+                assert_near(leg->position[ROD_TOE].y, plush->toy->legs[i].radii[ROD_TOE], 1e-3);
+                stances++;
+            }
+            lifted[plush->toy->legs[i].set] += leg->walks && !planted;
+            before[i] = *leg;
+        }
+        if (frame >= 60 && frame <= 180) {
+            assert_true(lifted[0] * lifted[1] == 0 && (lifted[0] + lifted[1]) % (legs / 2) == 0);
+            assert_near(centre_of(plush).y - seated, plush->toy->spec.lift, 0.002);
+        }
+    }
+    Vec3 gone = vec3_level(vec3_sub(centre_of(plush), plush->lattice.centre));
+    assert_between(vec3_distance(gone, vec3(0.3F, 0, -0.2F)), 0, 0.01);
+    assert_near(azimuth_of(plush->body.fit.frame.z), azimuth_of(vec3(30, 0, -20)), 15);
+    assert_near(centre_of(plush).y, seated, 0.003);
+    assert_between(plush_readouts(plush).steps, 10, 40);
+    assert_true(stances > 100 * legs);
+}
+
+TEST(a_walk_arrives_on_planted_toes_with_half_the_legs_lifted_at_once) {
+    walk_and_arrive("plush_spider", 8);
+    walk_and_arrive("plush_beetle", 6);
+}
+
+TEST(left_alone_it_wanders_by_its_seed) {
+    Vec3 ends[2];
+    for (uint32_t seed = 0; seed < 2; seed++) {
+        Plush *plush = performance_of(subject_of("plush_spider", seed), "idle", NULL)->plush;
+        run_to(plush, 5);
+        assert_between(distance_gone(plush), 0, 0.005);
+        run_to(plush, 14);
+        assert_between(distance_gone(plush), 0.15, 0.6);
+        ends[seed] = centre_of(plush);
+    }
+    assert_between(vec3_distance(ends[0], ends[1]), 0.02, 2);
+}
+
+TEST(a_bent_leg_stays_bent_until_it_is_straightened) {
+    Plush *plush = spider(
+        NULL, "[{'at': 0.5, 'do': 'grab', 'part': 'leg', 'copy': 1, 'path': [{'after': 0.5, 'by': "
+              "[-2, 12, 0]}]}, {'at': 1.5, 'do': 'release'}, {'at': 6, 'do': 'straighten'}]");
+    Vec3 straight = toe_of(plush, 1);
+    run_to(plush, 3);
+    Vec3 bent = toe_of(plush, 1);
+    assert_between(bent.y - straight.y, 0.08, 0.12);
+    run_to(plush, 5.9);
+    assert_between(vec3_distance(toe_of(plush, 1), bent), 0, 0.002);
+    run_to(plush, 8);
+    assert_between(vec3_distance(toe_of(plush, 1), straight), 0, 0.02);
+}
+
+TEST(within_its_give_a_leg_springs_back) {
+    Plush *plush = spider(NULL, "[{'do': 'grab', 'part': 'leg', 'path': [{'after': 0.3, 'by': [0, "
+                                "0.6, 0]}]}, {'at': 1, 'do': 'release'}]");
+    float height = plush->legs[0].position[ROD_TOE].y;
+    run_to(plush, 0.9);
+    assert_near(plush->legs[0].position[ROD_TOE].y - height, 0.006, 1e-4);
+    run_to(plush, 2);
+    assert_near(plush->legs[0].position[ROD_TOE].y, height, 5e-4);
+}
+
+TEST(floppier_wire_sags_more_and_legs_keep_their_length) {
+    float heights[2];
+    for (int wire = 0; wire < 2; wire++) {
+        Plush *plush =
+            spider(format("{'physics.wire': %d}", wire), "[{'do': 'wave', 'duration': 3}]");
+        run_to(plush, 2);
+        const Vec3 *points = plush->legs[plush->toy->waving_leg].position;
+        heights[wire] = points[ROD_TOE].y;
+        for (int i = 0; i < ROD_TOE; i++) {
+            assert_near(vec3_distance(points[i], points[i + 1]) / plush->toy->legs[0].segment, 1,
+                        0.04);
+        }
+    }
+    assert_between(heights[1], 0.12, 0.2);
+    assert_between(heights[1] - heights[0], 0.003, 0.2);
+}
+
+TEST(pulling_a_leg_past_its_reach_tows_the_toy) {
+    Plush *plush = spider(
+        NULL,
+        "[{'do': 'grab', 'part': 'leg', 'copy': 1, 'path': [{'after': 2, 'by': [40, 2, 0]}]}]");
+    run_to(plush, 3);
+    assert_between(centre_of(plush).x, 0.28, 0.4);
+    assert_between(vec3_distance(plush->legs[1].position[ROD_TOE], plush->mind.hand.position), 0,
+                   0.03);
+}
+
+TEST(silk_lifts_swings_and_lowers_and_never_pushes) {
+    Plush *plush = spider(NULL, "[{'do': 'hang'}, {'at': 3, 'do': 'poke'}, {'at': 5, 'do': 'hop', "
+                                "'height': 12}, {'at': 7, 'do': 'hang'}]");
+    float seated = centre_of(plush).y;
+    Bounds swing = bounds_empty();
+    int slack = 0;
+    for (int step = 1; step <= 7 * 360; step++) {
+        float rising = plush->body.fit.velocity.y;
+        const Silk *silk = &plush->mind.silk;
+        float span = vec3_distance(silk->anchor, embedded(&plush->back, plush->body.position));
+        run_to(plush, step / 360.0);
+        if (step > 360 && step != 5 * 360 + 1) {
+            float beyond_gravity = (plush->body.fit.velocity.y - rising) * 360 + GRAVITY;
+            assert_between(beyond_gravity, -0.05, span < silk->length - 1e-3 ? 0.05 : 50);
+            slack += span < silk->length - 1e-3;
+        }
+        swing = step > 3 * 360 && step < 5 * 360 ? bounds_with(swing, centre_of(plush)) : swing;
+    }
+    assert_true(slack > 20);
+    assert_between(bounds_size(swing).x, 0.08, 0.3);
+    assert_between(swing.low.y - seated, 0.06, 0.1);
+    assert_between(plush_readouts(plush).silk_cm, 30, 50);
+    run_to(plush, 10);
+    assert_near(centre_of(plush).y, seated, 0.003);
+    assert_near(plush_readouts(plush).silk_cm, 0, 0);
+}
+
+TEST(a_poke_rolls_it_away_and_it_ends_upright_on_its_heading) {
+    for (int azimuth = 0; azimuth < 360; azimuth += 45) {
+        Plush *plush = spider(NULL, format("[{'do': 'poke', 'azimuth': %d}]", azimuth));
+        float lowest_up = 1;
+        for (int frame = 0; frame < 96; frame++) {
+            run_to(plush, frame / 60.0);
+            lowest_up = min_float(lowest_up, plush->body.fit.frame.y.y);
+        }
+        Vec3 gone = vec3_sub(centre_of(plush), plush->lattice.centre);
+        EXPECT(azimuth % 180 != 90 ||
+                   (lowest_up < -0.5 && vec3_dot(gone, direction_from((float)azimuth, 0)) < -0.15),
+               "from %d it did not roll", azimuth);
+        run_to(plush, 7);
+        assert_between(plush->body.fit.frame.y.y, 0.995, 1.001);
+        assert_near(azimuth_of(plush->body.fit.frame.z), 0, 12);
+    }
+}
+
+TEST(it_follows_a_finger_and_a_reset_puts_it_back) {
+    Plush *plush =
+        spider(NULL, "[{'do': 'finger', 'to': [0, 40], 'path': [{'after': 2, 'by': [0, 0, 0]}, "
+                     "{'after': 4, 'by': [30, 0, 10]}]}, {'at': 8, 'do': 'reset'}]");
+    Vec3 start = centre_of(plush);
+    run_to(plush, 7.9);
+    Vec3 way = vec3_level(vec3_sub(plush->mind.fingertip, centre_of(plush)));
+    assert_between(vec3_length(way), 0.15, 0.22);
+    assert_between(vec3_dot(vec3_unit(way), plush->body.fit.frame.z), 0.9, 1.001);
+    run_to(plush, 8.1);
+    assert_between(vec3_distance(centre_of(plush), start), 0, 0.001);
+    assert_int_equal(plush_readouts(plush).steps, 0);
+}
+
+TEST(a_finger_pushes_a_leg_aside) {
+    Plush *plush = spider(NULL, NULL);
+    Vec3 toe = vec3_scale(vec3_sub(plush->legs[3].position[ROD_TOE], plush->lattice.centre), 100);
+    plush = spider(NULL, format("[{'do': 'finger', 'to': [%g, %g]}]", toe.x, toe.z + 0.5));
+    Vec3 before = plush->legs[3].position[ROD_TOE];
+    run_to(plush, 0.3);
+    assert_between(vec3_distance(plush->legs[3].position[ROD_TOE], before), 0.015, 0.08);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_walk_arrives_on_planted_toes_with_half_the_legs_lifted_at_once),
+        CASE(left_alone_it_wanders_by_its_seed),
+        CASE(a_bent_leg_stays_bent_until_it_is_straightened),
+        CASE(within_its_give_a_leg_springs_back),
+        CASE(floppier_wire_sags_more_and_legs_keep_their_length),
+        CASE(pulling_a_leg_past_its_reach_tows_the_toy),
+        CASE(silk_lifts_swings_and_lowers_and_never_pushes),
+        CASE(a_poke_rolls_it_away_and_it_ends_upright_on_its_heading),
+        CASE(it_follows_a_finger_and_a_reset_puts_it_back),
+        CASE(a_finger_pushes_a_leg_aside),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
