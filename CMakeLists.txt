@@ -37,7 +37,8 @@ target_compile_options(warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow -W
 
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET freetype2 libcjson libpng libxxhash sleef)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET freetype2 libcjson libpng libwebp libwebpmux
+                  libxxhash sleef)
 include(cmake/Glad.cmake)
 include(cmake/Embed.cmake)
 

@@ -30,10 +30,14 @@ void main() {
     }
 
     float buried = clamp((pile * 0.85 - height) * root_pile.w * 1.3, 0.0, 1.0);
-    float bright = (1.0 - settings[0].y * buried) * (1.0 + settings[1].x * (luck.z - 0.5 + 0.28 * tuft));
-    vec3 color = albedo * lamps_glow.rgb * bright + sqrt(albedo) * (lamps_glow.w * min(up, 1.0) * 0.55);
+    float shade = settings[0].y * buried;
+    float luster = 1.0 + settings[1].x * (luck.z - 0.5 + 0.28 * tuft);
+    vec3 glow = sqrt(albedo) * (lamps_glow.w * min(up, 1.0) * 0.55);
 #if VARIANT == 1
-    color = neutral_tone(color);
+    vec3 color = neutral_tone(albedo * lamps_glow.rgb * ((1.0 - shade) * luster) + glow);
+#else
+    // In a drawing, shade is a deeper hue and not a greyer one.
+    vec3 color = albedo * lamps_glow.rgb * mix(vec3(luster), albedo * vec3(0.7, 0.55, 0.45), 0.8 * shade) + glow;
 #endif
     emit(vec4(color, 1.0), id);
 }

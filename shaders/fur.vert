@@ -27,7 +27,11 @@ void main() {
     vec3 light = unpacked(lie_light.w); // openness, the share of the key, the share of the pile
     // Brushed away from the viewer, fibres show their bright sides; toward, their dark ends.
     float nap = 1.0 - 0.3 * dot(lie, to_eye);
+#if VARIANT == 1
     vec3 lamps = studio_lamps(normal, to_eye, light.x, light.y) * nap;
+#else
+    vec3 lamps = toon_light(vec3(0.5), normal, to_eye, light.y) * (2.05 * nap);
+#endif
 
     // Kajiya and Kay, "Rendering fur with three dimensional textures", 1989.
     float along = dot(unit(normal + 2.0 * lie * height), unit(key_direction + to_eye));

@@ -1,5 +1,5 @@
 # Each test_*.c is one program and one ctest test, named after its folder and file.
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka libwebpdemux)
 
 add_library(test_support STATIC support/support.c support/plush.c)
 target_include_directories(test_support PUBLIC .)

@@ -88,6 +88,16 @@ SIMD_CLONES static void join_member(float *restrict so_far, const BlendMember *m
     }
 }
 
+/* A mesh pays for each lane, but not for one that repeats the lane before. */
+static void blank_idle_lanes(Lanes *local, const BlendMember *member, const float *least,
+                             const float *so_far) {
+    for (int i = 1; i < SIMD_LANES; i++) {
+        if (least[i] >= so_far[i] + member->part->spec.blend + member->padding) {
+            lane_set(local, i, lane_get(local, i - 1));
+        }
+    }
+}
+
 void blend_distances(const Blend *blend, const Lanes *points, float *out) {
     for (int i = 0; i < SIMD_LANES; i++) {
         out[i] = FAR_AWAY;
@@ -99,6 +109,9 @@ void blend_distances(const Blend *blend, const Lanes *points, float *out) {
         float least[SIMD_LANES];
         float own[SIMD_LANES];
         if (bring_to_member(&local, least, member, points, out)) {
+            if (shape->kind == SHAPE_MESH) {
+                blank_idle_lanes(&local, member, least, out);
+            }
             shape_methods(shape)->distances(shape, &local, own);
             join_member(out, member, own, least);
         }

@@ -9,6 +9,7 @@ static const struct {
 } kinds[] = {
     [COAT_FOLIAGE] = {{"foliage", &foliage_table}, &foliage_methods},
     [COAT_FUR] = {{"fur", &fur_table}, &fur_methods},
+    [COAT_HAIR] = {{"hair", &hair_table}, &hair_methods},
 };
 
 static const Field coat_fields[] = {

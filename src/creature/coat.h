@@ -31,9 +31,19 @@ typedef struct {
     float face_clearing;
 } FurSpec;
 
+typedef struct {
+    float length, length_scale, width, density;
+    float droop, inertia;
+    Vec3 lie;
+    float lock_size, clumping, messiness;
+    float root_shade, gloss;
+    float face_clearing;
+} HairSpec;
+
 typedef enum {
     COAT_FOLIAGE,
-    COAT_FUR
+    COAT_FUR,
+    COAT_HAIR
 } CoatKind;
 
 typedef struct {
@@ -41,6 +51,7 @@ typedef struct {
     union {
         FoliageSpec foliage;
         FurSpec fur;
+        HairSpec hair;
     };
     /* Worked out from the above. */
     float reach; /* how far it may stand off the skin */
@@ -54,8 +65,8 @@ typedef struct {
     void (*describe)(const CoatSpec *coat, FILE *out);
 } CoatMethods;
 
-extern const FieldTable coat_table, foliage_table, fur_table;
-extern const CoatMethods foliage_methods, fur_methods;
+extern const FieldTable coat_table, foliage_table, fur_table, hair_table;
+extern const CoatMethods foliage_methods, fur_methods, hair_methods;
 
 /* Finds a fault in the profile's defaults for a coat before any part inherits it. */
 bool coat_check_defaults(const Profile *profile, Arena *arena, Error *error);

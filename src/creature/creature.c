@@ -37,9 +37,9 @@ int creature_find_entry(const Creature *creature, const char *name, Error *error
 }
 
 static bool check_face_form(const PartEntry *entry, Error *error) {
-    static const char *const of_solids[] = {"surface", "aim",      "end",    "at",    "rotate",
-                                            "row",     "chain",    "mirror", "color", "outline",
-                                            "blend",   "material", "coat",   "zone",  "paint"};
+    static const char *const of_solids[] = {
+        "surface", "aim",   "end",      "at",   "rotate", "row",   "chain",  "mirror", "color",
+        "outline", "blend", "material", "coat", "zone",   "paint", "facets", "freedom"};
     for (int i = 0; i < COUNT_OF(of_solids); i++) {
         if (json_get(entry->json, of_solids[i])) {
             return FAIL_AT(error, of_solids[i], ERROR_CONFLICT,
@@ -57,6 +57,12 @@ static bool check_form(const PartEntry *entry, Error *error) {
     }
     if (form->row && form->chain) {
         return FAIL_AT(error, "chain", ERROR_CONFLICT, "a part is a row or a chain, not both");
+    }
+    if (given(form->facets.x) &&
+        (form->shape.kind == SHAPE_MESH || json_get(entry->json, "blend"))) {
+        return FAIL_AT(
+            error, "facets", ERROR_CONFLICT,
+            "facets are cut from a shape's own grid, which a mesh or a blend does not have");
     }
     if (!form->on && (given(form->surface.x) || form->end)) {
         return FAIL_AT(error, "on", ERROR_MISSING_FIELD,
@@ -163,6 +169,19 @@ static Part *add_part(Grower *grower) {
     return &creature->parts[creature->part_count++];
 }
 
+/* Copies mostly share one model. */
+static bool load_model(Part *part, const Grower *grower) {
+    const Creature *creature = grower->creature;
+    MeshShape *mesh = &part->spec.shape.mesh;
+    const Part *first = &creature->parts[creature->entries[part->entry].first];
+    if (first != part && vec3_distance(first->spec.shape.mesh.stretch, mesh->stretch) == 0) {
+        mesh->model = first->spec.shape.mesh.model;
+        return true;
+    }
+    return shape_mesh_load(mesh, json_get(creature->profile->bundle->document, "files"),
+                           grower->arena, grower->error);
+}
+
 static bool read_copy(Part *part, const Grower *grower) {
     PartSpec *spec = &part->spec;
     if (!expression_read(spec, &part_table, grower->creature->entries[part->entry].json,
@@ -172,6 +191,9 @@ static bool read_copy(Part *part, const Grower *grower) {
     if (spec->end && given(spec->surface.x)) {
         return FAIL_AT(grower->error, "end", ERROR_CONFLICT,
                        "a part is on the surface or at the end, not both");
+    }
+    if (spec->shape.kind == SHAPE_MESH && !load_model(part, grower)) {
+        return false;
     }
     if (part_is_solid(part)) {
         if (!shape_methods(&spec->shape)->prepare(&spec->shape, &part->extent, grower->error)) {
@@ -398,5 +420,14 @@ bool creature_grow(Creature *out, const Profile *profile, Arena *arena, Error *e
     }
     stand_on_ground(out);
     out->size = stepped_size(out);
+    return true;
+}
+
+bool creature_grow_in_place(Creature *out, const Profile *profile, Arena *arena, Error *error) {
+    *out = (Creature){.profile = profile};
+    if (!grow_parts(out, arena, error)) {
+        return FAIL_WITHIN(error, "parts");
+    }
+    place_frames(out);
     return true;
 }

@@ -20,6 +20,10 @@ static const Field lod_fields[] = {
           .help = "The shells of the longest fur. Shorter fur has fewer."),
     FIELD(LodSpec, fibre_scale, FIELD_VEC3, RANGE(0.1, 8), .initial = {1, 1.3, 1.8},
           .help = "The size of its fibres."),
+    FIELD(LodSpec, strands, FIELD_VEC3, RANGE(0, 1), .initial = {1, 0.5, 0.2},
+          .help = "The share of the strands of hair kept, as subsets."),
+    FIELD(LodSpec, strand_width, FIELD_VEC3, RANGE(0.1, 16), .initial = {1, 1.7, 3.2},
+          .help = "Their width."),
 };
 
 const FieldTable lod_table = {"lod", "Lists of three are for close, medium and far.",

@@ -23,6 +23,7 @@ typedef struct {
     Vec2 above_pixels;
     Vec3 leaves, leaf_scale, interior_ink;
     Vec3 shells, fibre_scale;
+    Vec3 strands, strand_width;
 } LodSpec;
 
 extern const FieldTable lod_table;

@@ -56,3 +56,8 @@ typedef struct {
 Brush paint_brush(const PaintSpec *spec, Affine to_part);
 PaintLayer paint_at(const Brush *brush, Vec3 position, Vec3 normal);
 const char *paint_kind_name(const PaintSpec *spec);
+
+/* How far a point is covered, from 0 to 1, and the share of pile that is left there. These follow
+ * paint.glsl, for coats that take one colour from their roots. */
+float paint_share(const PaintLayer *layer);
+float paint_pile(const PaintLayer *layer);

@@ -66,6 +66,11 @@ static const Field part_fields[] = {
     FIELD(PartSpec, material, FIELD_CHOICE, .choices = CHOICES(materials), .need = FIELD_OPTIONAL,
           .help = "Flat colour, uneven watercolour, speckled moss, engraved lines, fine fibres or "
                   "a polished bead. By default the parent's, or toon."),
+    FIELD(PartSpec, facets, FIELD_VEC2, RANGE(2, 64), .need = FIELD_OPTIONAL,
+          .help = "Cuts it into flat-shaded facets, the same at every level: how many around its "
+                  "axis, and how many from end to end."),
+    FIELD(PartSpec, freedom, FIELD_TEXTS, .need = FIELD_OPTIONAL,
+          .help = "The axes that motions may turn it about, of x, y and z. By default, all."),
     FIELD(PartSpec, coat, FIELD_OBJECT, .table = &coat_table, .need = FIELD_OPTIONAL,
           .help = "What grows on it."),
     FIELD(PartSpec, zone, FIELD_VEC2, RANGE(0, 180), .need = FIELD_OPTIONAL,

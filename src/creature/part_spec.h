@@ -35,7 +35,8 @@ typedef struct {
     FieldMap paint; /* of PaintSpec */
     int material;
     const CoatSpec *coat;
-    Vec2 zone;
+    Vec2 zone, facets;
+    NameList freedom;
 } PartSpec;
 
 extern const FieldTable part_table, row_table, chain_table;

@@ -6,6 +6,7 @@ const ShapeKind shape_kinds[SHAPE_KIND_COUNT] = {
     [SHAPE_CONE] = {{"cone", &cone_table}, &cone_methods},
     [SHAPE_BOX] = {{"box", &box_table}, &box_methods},
     [SHAPE_ROD] = {{"rod", &rod_table}, &rod_methods},
+    [SHAPE_MESH] = {{"mesh", &mesh_table}, &mesh_methods},
     [SHAPE_FACE] = {{"face", &face_table}, NULL},
 };
 

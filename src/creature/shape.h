@@ -4,6 +4,7 @@
 
 #include "base/simd.h"
 #include "creature/face_spec.h"
+#include "creature/model.h"
 
 #include <stdio.h>
 
@@ -41,6 +42,12 @@ typedef struct {
 } Rod;
 
 typedef struct {
+    const char *file, *group;
+    Vec3 stretch;
+    const Model *model; /* from shape_mesh_load */
+} MeshShape;
+
+typedef struct {
     int kind;
     union {
         Ball ball;
@@ -48,6 +55,7 @@ typedef struct {
         Cone cone;
         Box box;
         Rod rod;
+        MeshShape mesh;
         FaceSpec face;
     };
 } Shape;
@@ -86,13 +94,16 @@ enum {
     SHAPE_CONE,
     SHAPE_BOX,
     SHAPE_ROD,
+    SHAPE_MESH,
     SHAPE_FACE,
     SHAPE_KIND_COUNT
 };
 
 extern const ShapeKind shape_kinds[SHAPE_KIND_COUNT];
-extern const FieldTable ball_table, limb_table, cone_table, box_table, rod_table, face_table;
-extern const ShapeMethods ball_methods, limb_methods, cone_methods, box_methods, rod_methods;
+extern const FieldTable ball_table, limb_table, cone_table, box_table, rod_table, mesh_table,
+    face_table;
+extern const ShapeMethods ball_methods, limb_methods, cone_methods, box_methods, rod_methods,
+    mesh_methods;
 
 #define SHAPE_FIELD(kind, member, type, ...)                                                       \
     FIELD_AS(#member, Shape, kind.member, type, __VA_ARGS__)
@@ -116,6 +127,8 @@ static inline float shape_distance(const Shape *shape, Vec3 point) {
     return shape_methods(shape)->distance(shape, point);
 }
 
+/* Comes before `prepare`. `files` holds texts by name. */
+bool shape_mesh_load(MeshShape *mesh, const cJSON *files, Arena *arena, Error *error);
 /* At a share of its length. */
 float rod_radius(const Rod *rod, float along);
 

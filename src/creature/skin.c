@@ -11,8 +11,8 @@ enum {
 typedef struct {
     const Creature *creature;
     Blend everything;
-    float size;
-    MeshDetail detail;
+    float size; /* 0 for scenery */
+    const DetailLevel *level;
     Skin *pieces; /* one for each blend */
     int piece_count;
     Arena *arena; /* lasts until the pieces are joined */
@@ -104,7 +104,12 @@ static bool gather_piece(SkinBuilder *builder, const Mesh *mesh, const Blend *bl
         }
         piece->indices[corner] = (uint32_t)copy;
     }
-    for (int first = 0; first < piece->vertex_count; first += SIMD_LANES) {
+    /* A facet has one shade all over, and scenery has no creases. */
+    bool flat = builder->size == 0 || given(blend->members[0].part->spec.facets.x);
+    for (int i = 0; flat && i < piece->vertex_count; i++) {
+        piece->vertices[i].openness = 1;
+    }
+    for (int first = 0; !flat && first < piece->vertex_count; first += SIMD_LANES) {
         measure_openness(builder, piece->vertices + first,
                          min_int(SIMD_LANES, piece->vertex_count - first));
     }
@@ -115,7 +120,9 @@ static bool gather_piece(SkinBuilder *builder, const Mesh *mesh, const Blend *bl
 /* Fur hides the facets of an outline, and draws every triangle many times. What physics bends
  * needs vertices where it is flat at rest, too. */
 static MeshDetail detail_for(const SkinBuilder *builder, const Blend *blend) {
-    MeshDetail detail = builder->detail;
+    float size = builder->size > 0 ? builder->size : 2 * vec3_greatest(bounds_size(blend->bounds));
+    MeshDetail detail = {builder->level->tolerance * size, builder->level->longest_edge * size,
+                         0.032F * size};
     const Part *root = blend->members[0].part;
     bool furry = true;
     for (int i = 0; i < blend->count; i++) {
@@ -129,22 +136,37 @@ static MeshDetail detail_for(const SkinBuilder *builder, const Blend *blend) {
     return detail;
 }
 
+/* Returns the member that each triangle belongs to, or NULL and an error. */
+static const int *mesh_blend(Mesh *mesh, Blend *blend, MeshDetail detail, Error *error) {
+    const Part *part = blend->members[0].part;
+    if (blend->count == 1 && (given(part->spec.facets.x) || part->spec.shape.kind == SHAPE_MESH ||
+                              !part->extent.irregular)) {
+        bool meshed = given(part->spec.facets.x) ? mesher_facet(mesh, part, error)
+                      : part->spec.shape.kind == SHAPE_MESH
+                          ? mesher_copy(mesh, part, error)
+                          : mesher_lathe(mesh, part, detail, error);
+        return meshed ? ARENA_NEW(mesh->arena, int, mesh->corner_count / 3, error) : NULL;
+    }
+    Surface surface = blend_surface(blend);
+    const int *owners =
+        mesher_march(mesh, blend, detail, error) && mesher_refine(mesh, &surface, detail, error)
+            ? mesher_cut_seams(mesh, blend, error)
+            : NULL;
+    return owners && mesher_straddle(mesh, error) ? owners : NULL;
+}
+
 static bool build_piece(SkinBuilder *builder, int root, Arena *scratch, Error *error) {
-    const Part *part = &builder->creature->parts[root];
     Mesh mesh = {.arena = scratch};
     Blend blend;
     if (!blend_make(&blend, builder->creature, root, scratch, error)) {
         return false;
     }
-    Surface surface = blend_surface(&blend);
-    MeshDetail detail = detail_for(builder, &blend);
-    bool lathed = blend.count == 1 && !part->extent.irregular;
-    bool meshed = lathed ? mesher_lathe(&mesh, part, detail, error)
-                         : mesher_march(&mesh, &blend, detail, error) &&
-                               mesher_refine(&mesh, &surface, detail, error);
-    const int *owners = meshed ? mesher_cut_seams(&mesh, &blend, error) : NULL;
-    return owners && (lathed || mesher_straddle(&mesh, error)) &&
-           gather_piece(builder, &mesh, &blend, owners, error);
+    if (blend.count > 1 && given(blend.members[0].part->spec.facets.x)) {
+        return FAIL_AT(error, "facets", ERROR_CONFLICT,
+                       "nothing can blend into a part with facets");
+    }
+    const int *owners = mesh_blend(&mesh, &blend, detail_for(builder, &blend), error);
+    return owners && gather_piece(builder, &mesh, &blend, owners, error);
 }
 
 static bool build_pieces(SkinBuilder *builder, Error *error) {
@@ -197,12 +219,11 @@ static bool join_pieces(Skin *skin, const SkinBuilder *builder, Arena *arena, Er
 
 bool skin_build(Skin *out, const Creature *creature, Lod lod, Arena *arena, Error *error) {
     Arena scratch = arena_make(arena->limit);
-    float size = creature->size;
+
     SkinBuilder builder = {
         .creature = creature,
-        .size = size,
-        .detail = {detail_levels[lod].tolerance * size, detail_levels[lod].longest_edge * size,
-                   0.032F * size},
+        .size = creature->size,
+        .level = &detail_levels[lod],
         .pieces = ARENA_NEW(&scratch, Skin, creature->part_count, error),
         .arena = &scratch,
     };

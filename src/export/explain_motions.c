@@ -5,13 +5,20 @@
 void explain_swing(FILE *out, const MotionSpec *spec, float scale) {
     const MotionPreset *preset = motion_preset(spec);
     float amount = fabsf(spec->amount);
+    if (preset->wave == WAVE_KEYS) {
+        fprintf(out, "follows %d keys", spec->keys.count);
+        return;
+    }
     if (spec->axis == FIELD_ABSENT) {
         fputs(preset->verb, out);
     } else {
         fprintf(out, preset->channel == CHANNEL_SHIFT ? "slides along %c" : "turns about %c",
                 "XYZ"[spec->axis]);
     }
-    if (preset->channel == CHANNEL_SWELL) {
+    if (preset->wave == WAVE_PING_PONG) {
+        fprintf(out, " from %g° to %g° and back at %g° a second", spec->limits.x, spec->limits.y,
+                fabsf(spec->speed));
+    } else if (preset->channel == CHANNEL_SWELL) {
         fprintf(out, " by ±%g%%", 100 * amount);
     } else if (preset->channel == CHANNEL_SHIFT) {
         fprintf(out, " by ±%.3g m", amount * scale);
@@ -57,10 +64,12 @@ static void write_motion(FILE *out, const Creature *creature, const Motion *moti
         fprintf(out, "(all %d copies) ", entry->count);
     }
     explain_swing(out, spec, creature->profile->spec.scale);
-    if (spec->hz < 1) {
-        fprintf(out, ", once every %.2g s (%g Hz).", 1 / spec->hz, spec->hz);
+    if (spec->by_stride) {
+        fprintf(out, ", %.3g time%s a stride.", spec->hz, spec->hz == 1 ? "" : "s");
+    } else if (spec->hz < 1) {
+        fprintf(out, ", once every %.2g s (%.3g Hz).", 1 / spec->hz, spec->hz);
     } else {
-        fprintf(out, ", %g time%s a second.", spec->hz, spec->hz == 1 ? "" : "s");
+        fprintf(out, ", %.3g time%s a second.", spec->hz, spec->hz == 1 ? "" : "s");
     }
     fprintf(out, " This is the %s preset: %s.", motion_preset(spec)->name,
             motion_preset(spec)->purpose);

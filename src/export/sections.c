@@ -10,6 +10,7 @@ const Section profile_sections[] = {
     {"light", &light_table, false},     {"world", &world_table, false},
     {"cameras", &camera_table, true},   {"lod", &lod_table, false},
     {"foliage", &foliage_table, false}, {"fur", &fur_table, false},
+    {"hair", &hair_table, false},       {"walking", &walking_table, false},
     {"physics", &physics_table, false},
 };
 const int profile_section_count = COUNT_OF(profile_sections);

@@ -93,6 +93,8 @@ bool png_file_decode(PngFile *out, Bytes content, Arena *arena, Error *error) {
     }
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
+    /* A note holds the meshes of its profiles. */
+    png_set_chunk_malloc_max(png, (size_t)256 << 20);
     png_set_read_fn(png, &content, on_read);
     bool decoded = info ? read_png(out, png, info, arena, error)
                         : FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");

@@ -1,6 +1,7 @@
 #include "job/batch.h"
 
 #include "base/clock.h"
+#include "shoot/animation.h"
 #include "shoot/order.h"
 
 #include <stdlib.h>
@@ -98,6 +99,9 @@ static bool complete_fields(Line *line, const BatchRequest *request, Error *erro
     if (cJSON_IsString(output)) {
         json_put(line->fields, "output",
                  json_format("%s/%s", request->output, output->valuestring));
+    } else if (!output && table == &animation_table) {
+        json_put(line->fields, "output",
+                 json_format("%s/line-%d.webp", request->output, line->number));
     } else if (!output && draws(line)) {
         json_put(line->fields, "output",
                  json_format("%s/line-%d.png", request->output, line->number));

@@ -7,6 +7,7 @@
 #include "job/batch.h"
 #include "job/inquiries.h"
 #include "report/text.h"
+#include "shoot/animation.h"
 #include "shoot/order.h"
 
 #include <string.h>
@@ -47,6 +48,10 @@ static bool run_sheet(Job *job, Error *error) {
     return run_order(job, true, error);
 }
 
+static bool run_animate(Job *job, Error *error) {
+    return animation_run(job->result, job->request, job->studio, error);
+}
+
 static bool run_validate(Job *job, Error *error) {
     return validate_run(job->result, job->request, job->arena, error);
 }
@@ -80,6 +85,13 @@ const JobKind job_kinds[] = {
      run_sheet,
      text_print_picture,
      .reads_own_request = true},
+    {"animate",
+     &animation_table,
+     "Draw a looping WebP, or numbered PNGs",
+     "PROFILE -o FILE.webp",
+     {"profile"},
+     run_animate,
+     text_print_picture},
     {"batch",
      &batch_table,
      "Run one request for each line of a file",

@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "base/json_scan.h"
+#include "profile/attachments.h"
 #include "profile/expression.h"
 #include "profile/patch.h"
 
@@ -36,11 +37,7 @@ static bool find_base(LibraryEntry *out, const Loader *loader, const JsonDocumen
         return library_find(out, &(Library){0}, reference, arena, loader->error);
     }
     if (library_is_path(reference)) {
-        bool at_builtin_root = library_is_builtin(layer->file) && !strchr(layer->file, '/');
-        const char *path =
-            at_builtin_root
-                ? arena_printf(arena, loader->error, LIBRARY_BUILTIN_PREFIX "%s", reference)
-                : path_beside(layer->file, reference, arena, loader->error);
+        const char *path = library_beside(layer->file, reference, arena, loader->error);
         return path && library_find(out, loader->library, path, arena, loader->error) &&
                (library_is_builtin(path) || strchr(path, '#') || file_exists(path) ||
                 FAIL(loader->error, ERROR_NOT_FOUND, "there is no file \"%s\"", path));
@@ -154,7 +151,8 @@ static bool merge_layer(Loader *loader, const JsonDocument *layer, const char *o
         return json_blame(layer, error);
     }
     if (!check_removals(loader->document, layer->root, error) ||
-        !check_traits(loader->document, layer->root, error)) {
+        !check_traits(loader->document, layer->root, error) ||
+        !attachments_gather(loader->document, layer, loader->arena, error)) {
         return json_blame(layer, error);
     }
     bundle->layers[bundle->layer_count++] = *layer;

@@ -47,6 +47,15 @@ static const char *stem_of(const char *path, Arena *arena, Error *error) {
     return arena_printf(arena, error, "%.*s", dot ? (int)(dot - name) : (int)strlen(name), name);
 }
 
+const char *library_beside(const char *origin, const char *path, Arena *arena, Error *error) {
+    if (library_is_builtin(path)) {
+        return path;
+    }
+    return library_is_builtin(origin) && !strchr(origin, '/')
+               ? arena_printf(arena, error, LIBRARY_BUILTIN_PREFIX "%s", path)
+               : path_beside(origin, path, arena, error);
+}
+
 /* No file system is there to resolve "a/../b". */
 static void tidy(char *path) {
     for (char *up = strstr(path, "/../"); up; up = strstr(path, "/../")) {

@@ -34,6 +34,8 @@ bool library_find(LibraryEntry *out, const Library *library, const char *referen
 /* The document's root is the profile: in a table, that is one row. */
 bool library_read(JsonDocument *out, const LibraryEntry *entry, Arena *arena, Error *error);
 
+/* `path` as seen from the profile at `origin`. NULL and an error on failure. */
+const char *library_beside(const char *origin, const char *path, Arena *arena, Error *error);
 /* A text file, by its path or as builtin:PATH. */
 bool library_read_file(Bytes *out, const char *origin, size_t limit, Arena *arena, Error *error);
 

@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "profile/attachments.h"
 #include "profile/genes.h"
 #include "profile/patch.h"
 
@@ -32,6 +33,8 @@ static const Field profile_fields[] = {
     FIELD(ProfileSpec, parts, FIELD_PAIRS, .need = FIELD_REQUIRED, .help = "The parts, by name."),
     SECTION(foliage, "Defaults for every foliage coat."),
     SECTION(fur, "Defaults for every fur coat."),
+    SECTION(hair, "Defaults for every hair coat."),
+    SECTION(walking, "How fast it goes, when events send it over the ground."),
     SECTION(physics, "Makes it a soft toy, which is simulated."),
     SECTION(lod, "What the detail levels keep, and when each is used."),
     SECTION(motions, "Motions by name. They add up."),
@@ -41,6 +44,8 @@ static const Field profile_fields[] = {
     SECTION(world, "What the creature stands in."),
     SECTION(cameras, "More views, by name."),
     SECTION(variants, "Patches by name, applied as `extends` applies them."),
+    SECTION(files,
+            "The text of the files that parts name. It is filled in from beside the profile."),
     FIELD(ProfileSpec, hop_height, FIELD_FLOAT, LENGTH_OR_ZERO, .need = FIELD_OPTIONAL,
           .help = "How high a `hop` event takes it. By default a fifth of its height."),
     FIELD(ProfileSpec, frame_target, FIELD_VEC3, OFFSET, .need = FIELD_OPTIONAL,
@@ -193,6 +198,7 @@ bool profile_resolve(Profile *out, const Bundle *bundle, const ProfileOptions *o
                      Arena *arena, Error *error) {
     cJSON *document = json_own(json_copy(bundle->document), arena, error);
     *out = (Profile){.bundle = bundle, .options = *options, .document = document};
+    attachments_abridge(document);
     if (!document || !apply_patches(document, out, error)) {
         return false;
     }

@@ -48,6 +48,10 @@ void text_print_picture(FILE *out, const cJSON *result) {
     if (json_get(result, "tiles")) {
         int tiles = count_in(result, "tiles");
         say(out, "%s sheet, %d tile%s\n", json_text(result, "layout"), tiles, text_plural(tiles));
+    } else if (json_get(result, "frames")) {
+        int frames = (int)json_number(result, "frames");
+        say(out, "%s, %d frame%s in %g s\n", json_text(result, "profile"), frames,
+            text_plural(frames), json_number(result, "duration"));
     } else {
         say(out, "%s, seed %.0f, %s, %s, %.0f triangles\n", json_text(result, "profile"),
             json_number(result, "seed"), json_text(result, "view"), json_text(result, "lod"),

@@ -13,6 +13,8 @@ static const Field budget_fields[] = {
     LIMIT(draw_calls, "The most draw calls for them."),
     LIMIT(leaves, "The most leaves and flowers. They take two draw calls, apart from the above."),
     LIMIT(shells, "The most shells of fur."),
+    LIMIT(strands, "The most strands of hair. They take one draw call."),
+    LIMIT(world_triangles, "The most triangles of scenery."),
 };
 
 const FieldTable budget_table = {"budget", "Going over a limit is an error.",
@@ -23,9 +25,13 @@ static int count_of(const Counts *counts, const Field *field) {
 }
 
 Counts counts_max(Counts a, Counts b) {
-    return (Counts){max_int(a.shapes, b.shapes), max_int(a.triangles, b.triangles),
-                    max_int(a.draw_calls, b.draw_calls), max_int(a.leaves, b.leaves),
-                    max_int(a.shells, b.shells)};
+    return (Counts){max_int(a.shapes, b.shapes),
+                    max_int(a.triangles, b.triangles),
+                    max_int(a.draw_calls, b.draw_calls),
+                    max_int(a.leaves, b.leaves),
+                    max_int(a.shells, b.shells),
+                    max_int(a.strands, b.strands),
+                    max_int(a.world_triangles, b.world_triangles)};
 }
 
 bool budget_read(Counts *out, const Profile *profile, Arena *arena, Error *error) {

@@ -1,5 +1,5 @@
 /* Limits on what a creature costs to draw. The counts are those of the colour pass: body, ink and
- * face, without the world. Coats are counted apart. */
+ * face, without the world. Coats and the world are counted apart. */
 #pragma once
 
 #include "profile/profile.h"
@@ -7,7 +7,7 @@
 /* As limits, FIELD_ABSENT is none. */
 typedef struct {
     int shapes, triangles, draw_calls;
-    int leaves, shells;
+    int leaves, shells, strands, world_triangles;
 } Counts;
 
 extern const FieldTable budget_table;

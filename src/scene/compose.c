@@ -63,8 +63,9 @@ static int pixel_within(float place, int size) {
 
 bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint, Arena *arena,
                    Error *error) {
-    static bool (*const steps[])(Composer *) = {draw_ground, draw_foliage, draw_skin, draw_fur,
-                                                draw_silk,   draw_faces,   draw_debug};
+    static bool (*const steps[])(Composer *) = {draw_scenery, draw_ground, draw_foliage,
+                                                draw_skin,    draw_fur,    draw_hair,
+                                                draw_silk,    draw_faces,  draw_debug};
     *out = (Scene){.size = viewpoint->size,
                    .antialiasing = viewpoint->antialiasing,
                    .background = viewpoint->background,
@@ -80,7 +81,8 @@ bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint,
                          0,
                          arena,
                          error,
-                         viewpoint->overlays};
+                         viewpoint->overlays,
+                         viewpoint};
     for (int i = 0; i < COUNT_OF(steps); i++) {
         if (!steps[i](&composer)) {
             return false;

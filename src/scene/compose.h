@@ -32,12 +32,22 @@ typedef struct {
 bool figure_make(Figure *out, const Subject *subject, const Body *body, const Pose *pose,
                  Arena *arena, Error *error);
 
+/* A strand's particle is at root + launch t + fall t², for t from 0 to 1. */
+typedef struct {
+    Vec3 root, normal, launch, fall;
+} HairPath;
+
+/* `skinning` is that of its root. */
+HairPath hair_path(const Figure *figure, const Strand *strand, const Affine *skinning);
+
 typedef struct {
     Camera camera;
     PixelSize size;
     Antialiasing antialiasing;
     Color background;
     unsigned overlays;
+    bool shows_world; /* its sky and scenery, where it has them */
+    bool keeps_clear; /* trees in front of the creature are left out */
 } Viewpoint;
 
 /* The scene points into the figure and its subject. */
@@ -53,12 +63,15 @@ typedef struct {
     Arena *arena;
     Error *error;
     unsigned overlays;
+    const Viewpoint *viewpoint;
 } Composer;
 
+bool draw_scenery(Composer *composer);
 bool draw_ground(Composer *composer);
 bool draw_foliage(Composer *composer);
 bool draw_skin(Composer *composer);
 bool draw_fur(Composer *composer);
+bool draw_hair(Composer *composer);
 bool draw_silk(Composer *composer);
 bool draw_faces(Composer *composer);
 bool draw_debug(Composer *composer);

@@ -155,15 +155,24 @@ static bool add_cycle(Extremes *extremes, const Rig *rig, int state, FieldMap ev
         moment.time = slowest * step * sqrt(step + 0.5);
         add_moment(&own, &pose, rig, moment);
     }
+    bool turns = false;
     for (const Cue *cue = moment.timeline.cues; cue < moment.timeline.cues + moment.timeline.count;
          cue++) {
-        if (cue->event->kind == EVENT_HOP) {
+        int kind = cue->event->kind;
+        turns |= kind == EVENT_TURN;
+        for (int step = 1; (kind == EVENT_FORWARD || kind == EVENT_BACKWARD) && step <= 4; step++) {
+            moment.time = cue->event->at + 0.25 * step * rig->walking.stride / rig->walking.speed;
+            add_moment(&own, &pose, rig, moment);
+        }
+        if (kind == EVENT_HOP) {
             moment.time = cue->event->at + hop_apex(rig_hop_height(rig, cue->event));
             add_moment(&own, &pose, rig, moment);
         }
     }
     if (rig->toy) {
         add_play(&own, rig, moment.timeline);
+    } else if (turns) {
+        add_copies(&own, 0, true, vec3(0, 0, 0));
     }
     for (int i = 0; i < DIRECTIONS; i++) {
         extremes_add(extremes, points[i]);
@@ -179,7 +188,10 @@ static Hash hash_build(const Rig *rig) {
     hash = json_hash(HASH_VALUE(hash, creature->profile->spec.hop_height),
                      creature->profile->spec.physics);
     hash = HASH_VALUE(hash, creature->profile->spec.scale);
-    hash = HASH_ARRAY(hash, rig->drives, rig->drive_count);
+    for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
+        hash = HASH_ARRAY(hash_bytes(hash, drive, offsetof(Drive, key_count)), drive->keys,
+                          drive->key_count);
+    }
     for (const Part *part = creature->parts; part < creature->parts + creature->part_count;
          part++) {
         hash = HASH_ARRAY(HASH_VALUE(hash, part->frame), part->samples, part->sample_count);

@@ -82,6 +82,26 @@ static Vec3 fit_target(const Fit *fit, Vec3 centre) {
                               vec3_dot(centre, wedge->axes.z)));
 }
 
+bool framing_aim(CameraSpec *spec, const Subject *subject, const Pose *pose, Error *error) {
+    const Creature *creature = &subject->creature;
+    if (spec->aim) {
+        int part = creature->entries[creature_find_entry(creature, spec->aim, error)].first;
+        spec->target = affine_point(&pose->parts[part].frame, creature->parts[part].extent.centre);
+    }
+    if (!given(spec->position.x)) {
+        return true;
+    }
+    if (!given(spec->target.x)) {
+        spec->target = vec3(0, bounds_centre(creature->bounds).y * subject->profile->spec.scale, 0);
+    }
+    Vec3 way = vec3_sub(vec3_sub(spec->position, pose->travel), spec->target);
+    spec->azimuth = azimuth_of(way);
+    spec->elevation = azimuth_of(vec3(way.y, 0, vec3_length(vec3_level(way))));
+    spec->distance = vec3_length(way);
+    return spec->distance > 1e-3F * subject->size ||
+           FAIL(error, ERROR_OUT_OF_RANGE, "this camera stands at its own target");
+}
+
 Camera framing_fit(const Envelope *envelope, const Subject *subject, const CameraSpec *spec,
                    PixelSize size, bool orbit) {
     Fit fit = fit_from(envelope, subject, spec, size, spec->azimuth);

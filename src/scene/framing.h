@@ -15,6 +15,9 @@ typedef struct {
 bool envelope_measure(Envelope *out, const Subject *subject, int state, FieldMap events,
                       Arena *arena, Error *error);
 
+/* Turns a camera's `aim` and `position` into a target, angles and a distance, for one pose. */
+bool framing_aim(CameraSpec *spec, const Subject *subject, const Pose *pose, Error *error);
+
 /* With `orbit`, the camera is as far away, and aims at the same point, for every azimuth. */
 Camera framing_fit(const Envelope *envelope, const Subject *subject, const CameraSpec *spec,
                    PixelSize size, bool orbit);

@@ -58,9 +58,24 @@ static const Field world_fields[] = {
           .help = "As a share of its true length. An illustrator keeps it under the creature."),
     FIELD(WorldSpec, contact_strength, FIELD_FLOAT, RANGE(0, 1), .initial = {0.75},
           .help = "The darkening where the creature touches the ground."),
+    FIELD(WorldSpec, sky, FIELD_COLORS, .need = FIELD_OPTIONAL,
+          .help = "Two colours, from the top of the picture to the haze at the bottom, in place of "
+                  "`paper`."),
+    FIELD(WorldSpec, haze, FIELD_FLOAT, RANGE(0, 10),
+          .help = "How quickly scenery behind the creature fades to the haze, for each `unit`."),
+    FIELD_AS("unit", WorldSpec, scenery.unit, FIELD_FLOAT, LENGTH, .need = FIELD_OPTIONAL,
+             .help = "That of the scenery's lengths. By default the creature's size, so that a "
+                     "world fits any creature."),
+    FIELD_AS("parts", WorldSpec, scenery.parts, FIELD_PAIRS, .need = FIELD_OPTIONAL,
+             .help =
+                 "Props by name, written as a creature's parts are. They stay put as it walks."),
+    FIELD_AS("planet", WorldSpec, scenery.planet, FIELD_OBJECT, .table = &planet_table,
+             .need = FIELD_OPTIONAL, .help = "Round ground, in place of flat."),
 };
 
-const FieldTable world_table = {"world", "A sheet of paper that takes the creature's shadow.",
+const FieldTable world_table = {"world",
+                                "By default, a sheet of paper that takes the creature's shadow. A "
+                                "request's `background` replaces any sky and scenery.",
                                 FIELDS(WorldSpec, world_fields)};
 
 static const Field camera_fields[] = {
@@ -73,6 +88,13 @@ static const Field camera_fields[] = {
           .help = "What it looks at. By default `frame_target`, or else fitted."),
     FIELD(CameraSpec, distance, FIELD_FLOAT, LENGTH, .need = FIELD_OPTIONAL,
           .help = "From the target, before `zoom`. By default `frame_distance`, or else fitted."),
+    FIELD(CameraSpec, position, FIELD_VEC3, OFFSET, .need = FIELD_OPTIONAL,
+          .help = "Stands it here, in place of azimuth, elevation and distance. It stays as the "
+                  "creature walks away."),
+    FIELD(CameraSpec, aim, FIELD_TEXT, .need = FIELD_OPTIONAL,
+          .help = "A part that it stays aimed at, in place of `target`."),
+    FIELD(CameraSpec, keep_clear, FIELD_BOOL, .initial = {1},
+          .help = "Leaves out the trees that stand between it and the creature."),
     FIELD(CameraSpec, lens, FIELD_FLOAT, .unit = "degrees", RANGE(2, 100), .initial = {LONG_LENS},
           .help = "The angle from the bottom of the picture to the top."),
 };
@@ -105,15 +127,16 @@ static bool read_cameras(Staging *staging, const Profile *profile, Arena *arena,
         }
     }
     for (int i = 0; i < COUNT_OF(standard_views); i++) {
-        staging->cameras[staging->camera_count++] =
-            (NamedCamera){standard_views[i].name,
-                          {standard_views[i].azimuth, standard_views[i].elevation,
-                           standard_views[i].zoom, vec3(NAN, NAN, NAN), NAN, LONG_LENS}};
+        staging->cameras[staging->camera_count++] = (NamedCamera){
+            standard_views[i].name,
+            {standard_views[i].azimuth, standard_views[i].elevation, standard_views[i].zoom,
+             vec3(NAN, NAN, NAN), NAN, LONG_LENS, vec3(NAN, NAN, NAN), NULL, true}};
     }
     for (NamedCamera *camera = staging->cameras; camera < staging->cameras + count; camera++) {
         CameraSpec *spec = &camera->spec;
         spec->target = given(spec->target.x) ? spec->target : profile->spec.frame_target;
         spec->target = vec3_scale(spec->target, profile->spec.scale);
+        spec->position = vec3_scale(spec->position, profile->spec.scale);
         spec->distance =
             given_or(spec->distance, profile->spec.frame_distance) * profile->spec.scale;
     }
@@ -125,7 +148,9 @@ bool staging_read(Staging *out, const Profile *profile, Arena *arena, Error *err
     return profile_read(&out->ink, &ink_table, profile, "ink", arena, error) &&
            profile_read(&out->light, &light_table, profile, "light", arena, error) &&
            profile_read(&out->world, &world_table, profile, "world", arena, error) &&
-           read_cameras(out, profile, arena, error);
+           read_cameras(out, profile, arena, error) &&
+           (out->world.sky.count == 0 || out->world.sky.count == 2 ||
+            FAIL_AT(error, "world.sky", ERROR_WRONG_TYPE, "a sky is two colours"));
 }
 
 const CameraSpec *staging_find_camera(const Staging *staging, const char *view, Error *error) {
@@ -149,7 +174,9 @@ Hash camera_spec_hash(const CameraSpec *spec) {
     for (int i = 0; i < COUNT_OF(numbers); i++) {
         numbers[i] = given_or(numbers[i], INFINITY);
     }
-    return HASH_VALUE(0, numbers);
+    Hash hash = HASH_VALUE(0, numbers);
+    hash = given(spec->position.x) ? HASH_VALUE(hash, spec->position) : hash;
+    return spec->aim ? hash_string(hash, spec->aim) : hash;
 }
 
 Vec3 staging_shadow_of(const Staging *staging, Vec3 point) {

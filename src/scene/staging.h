@@ -1,7 +1,7 @@
 /* How a creature is shown: the ink, lights, world and cameras of its profile. */
 #pragma once
 
-#include "profile/profile.h"
+#include "creature/scenery.h"
 
 typedef struct {
     Color color;
@@ -25,12 +25,18 @@ typedef struct {
     Color paper, shadow_color;
     int shadow; /* a row of shadow_filters */
     float shadow_strength, shadow_softness, shadow_length, contact_strength;
+    ColorList sky;
+    float haze;
+    ScenerySpec scenery;
 } WorldSpec;
 
 typedef struct {
     float azimuth, elevation, zoom;
     Vec3 target;
     float distance, lens;
+    Vec3 position;
+    const char *aim;
+    bool keep_clear;
 } CameraSpec;
 
 extern const FieldTable ink_table, light_table, world_table, camera_table;

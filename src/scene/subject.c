@@ -10,6 +10,21 @@ static bool check_states(const Rig *rig, Arena *arena, Error *error) {
     return true;
 }
 
+static bool check_aims(const Subject *subject, Error *error) {
+    const Staging *staging = &subject->staging;
+    for (const NamedCamera *camera = staging->cameras;
+         camera < staging->cameras + staging->camera_count; camera++) {
+        int entry =
+            camera->spec.aim ? creature_find_entry(&subject->creature, camera->spec.aim, error) : 0;
+        if (entry == NO_PART ||
+            (camera->spec.aim && subject->creature.entries[entry].count == 0 &&
+             !FAIL(error, ERROR_CONFLICT, "this individual has no %s", camera->spec.aim))) {
+            return FAIL_WITHIN(error, "cameras.%s.aim", camera->name);
+        }
+    }
+    return true;
+}
+
 bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *error) {
     *out = (Subject){.profile = profile, .arena = arena};
     bool opened =
@@ -21,7 +36,7 @@ bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *err
         faces_place(&out->faces, &out->creature, arena, error) &&
         clearing_find(&out->clearing, &out->creature, &out->faces, arena, error) &&
         profile_read(&out->lod, &lod_table, profile, "lod", arena, error) &&
-        staging_read(&out->staging, profile, arena, error);
+        staging_read(&out->staging, profile, arena, error) && check_aims(out, error);
     out->size = out->creature.size * profile->spec.scale;
     for (int i = 0; opened && i < out->creature.part_count; i++) {
         const Part *part = &out->creature.parts[i];
@@ -99,9 +114,7 @@ static bool grow_fur(Body *body, const Subject *subject, Error *error) {
         const SkinVertex *vertex = &body->skin.vertices[i];
         const Part *part = &subject->creature.parts[vertex->part];
         if (part_wears(part, COAT_FUR)) {
-            body->piles[i] = smoothstep(0.6F, 0.05F,
-                                        clearing_protection(&subject->clearing, vertex->position,
-                                                            part->spec.coat->face_clearing));
+            body->piles[i] = pile_near_face(&subject->clearing, part->spec.coat, vertex->position);
         }
     }
     return body->piles != NULL;
@@ -122,6 +135,41 @@ static bool grow_foliage(Body *body, Subject *subject, Error *error) {
                           at_level(subject->lod.leaf_scale, body->lod), subject->arena, error);
 }
 
+/* Every level takes its roots from the closest skin, so that each has a subset of the next. */
+static bool grow_hair(Body *body, Subject *subject, Error *error) {
+    const Creature *creature = &subject->creature;
+    bool hairy = false;
+    for (int i = 0; i < creature->part_count; i++) {
+        hairy |= part_wears(&creature->parts[i], COAT_HAIR);
+    }
+    if (hairy && !subject->hair) {
+        Skin close = body->skin;
+        Hair *all = ARENA_NEW(subject->arena, Hair, 1, error);
+        if (!all ||
+            (body->lod != LOD_CLOSE &&
+             !skin_build(&close, creature, LOD_CLOSE, subject->arena, error)) ||
+            !hair_grow(all, creature, &close, &subject->clearing, subject->arena, error)) {
+            return false;
+        }
+        subject->hair = all;
+    }
+    return !hairy || hair_select(&body->hair, subject->hair,
+                                 at_level(subject->lod.strands, body->lod), subject->arena, error);
+}
+
+static bool build_scenery(Subject *subject, Error *error) {
+    if (subject->scenery) {
+        return true;
+    }
+    Scenery *scenery = ARENA_NEW(subject->arena, Scenery, 1, error);
+    if (!scenery || !scenery_build(scenery, &subject->staging.world.scenery, subject->profile,
+                                   subject->size, subject->arena, error)) {
+        return FAIL_WITHIN(error, "world");
+    }
+    subject->scenery = scenery;
+    return true;
+}
+
 /* Each of the skin's triangles is drawn once, as body or as ink (see draw_skin.c), so the counts
  * are the same from every side. */
 static bool build_body(Body *body, Subject *subject, Lod lod, Error *error) {
@@ -130,7 +178,8 @@ static bool build_body(Body *body, Subject *subject, Lod lod, Error *error) {
     if (!skin_build(&body->skin, &subject->creature, lod, subject->arena, error) ||
         !faces_cover(&body->faces, &subject->creature, &body->skin, subject->arena, error) ||
         !tint(body, subject, error) || !grow_foliage(body, subject, error) ||
-        !grow_fur(body, subject, error)) {
+        !grow_fur(body, subject, error) || !grow_hair(body, subject, error) ||
+        !build_scenery(subject, error)) {
         return false;
     }
     body->counts = (Counts){
@@ -138,10 +187,13 @@ static bool build_body(Body *body, Subject *subject, Lod lod, Error *error) {
         .triangles = body->skin.triangle_count + body->faces.vertex_count / 3,
         .draw_calls = 1 + (subject_ink_width(subject) > 0) + (body->faces.vertex_count > 0),
         .leaves = body->foliage.leaf_count,
+        .strands = body->hair.count,
+        .world_triangles = subject->scenery->triangle_count,
         .shells = body->piles ? (int)ceilf(at_level(subject->lod.shells, lod)) : 0,
     };
     body->hash = HASH_ARRAY(skin_hash(&body->skin), body->faces.vertices, body->faces.vertex_count);
-    body->hash = foliage_hash(body->hash, &body->foliage);
+    body->hash = hair_hash(foliage_hash(body->hash, &body->foliage), &body->hair);
+    body->hash = scenery_hash(body->hash, subject->scenery);
     body->hash =
         body->piles ? HASH_ARRAY(body->hash, body->piles, body->skin.vertex_count) : body->hash;
     return budget_check(&subject->limits, &body->counts, subject->profile, error);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "creature/foliage.h"
+#include "creature/hair.h"
+#include "creature/scenery.h"
 #include "scene/budget.h"
 #include "scene/staging.h"
 #include "sim/performance.h"
@@ -20,6 +22,7 @@ typedef struct {
     Lod lod;
     Skin skin;
     Foliage foliage;
+    Hair hair;
     Faces faces;
     Tint *tints;   /* at each vertex */
     float *piles;  /* the share of its fur's length at each vertex, or NULL with no fur */
@@ -34,7 +37,9 @@ typedef struct {
     Rig rig;
     Faces faces; /* placed, but on no skin */
     Clearing clearing;
-    Foliage *foliage; /* every leaf, once a body is built */
+    Foliage *foliage;       /* every leaf, once a body is built */
+    Hair *hair;             /* every strand, likewise */
+    const Scenery *scenery; /* likewise */
     LodSpec lod;
     Staging staging;
     Counts limits;

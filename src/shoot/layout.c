@@ -350,22 +350,56 @@ bool layout_sheet(Shoot *shoot, const SheetRequest *request, const Library *libr
            number_repeated_names(shoot, error) && shoot_group_tiles(shoot, error);
 }
 
-bool layout_picture(Shoot *shoot, const PictureRequest *request, const Library *library,
-                    Error *error) {
+static bool begin_alone(Planner *out, Shoot *shoot, const PictureRequest *request,
+                        const Library *library, Error *error) {
     shoot->device = request->device;
     if (!cast_load(&shoot->cast, request->subject.profile, library, false, &shoot->arena, error)) {
         return false;
     }
-    if (shoot->cast.count > 1) {
-        return FAIL_AT(error, "profile", ERROR_CONFLICT,
-                       "a picture has one profile; a sheet can have more");
-    }
-    Planner planner = {shoot, NULL, shoot->cast.bundles, *request, .error = error};
-    planner.base.lod = request->lod == FIELD_ABSENT ? LOD_AUTO : request->lod;
-    if (!plan_single(&planner) || !image_make(&shoot->picture, request->size.width,
-                                              request->size.height, &shoot->arena, error)) {
+    *out = (Planner){shoot, NULL, shoot->cast.bundles, *request, .error = error};
+    out->base.lod = request->lod == FIELD_ABSENT ? LOD_AUTO : request->lod;
+    return shoot->cast.count == 1 || FAIL_AT(error, "profile", ERROR_CONFLICT,
+                                             "a picture has one profile; a sheet can have more");
+}
+
+bool layout_picture(Shoot *shoot, const PictureRequest *request, const Library *library,
+                    Error *error) {
+    Planner planner;
+    if (!begin_alone(&planner, shoot, request, library, error) || !plan_single(&planner) ||
+        !image_make(&shoot->picture, request->size.width, request->size.height, &shoot->arena,
+                    error)) {
         return false;
     }
     shoot->tiles[0]->image = shoot->picture;
+    return shoot_group_tiles(shoot, error);
+}
+
+bool layout_frames(Shoot *shoot, const PictureRequest *request, FramePlan plan,
+                   const Library *library, Error *error) {
+    const float turn_seconds = 4;
+    Planner planner;
+    float cycle = 1;
+    if (!begin_alone(&planner, shoot, request, library, error) ||
+        (!given(plan.duration) && !find_cycle(&cycle, &planner))) {
+        return false;
+    }
+    float duration =
+        given_or(plan.duration, cycle * (plan.turntable ? ceilf(turn_seconds / cycle) : 1));
+    float frames = max_float(floorf(duration * plan.fps + 0.5F), 1);
+    if (frames > SHOOT_MAX_TILES) {
+        return FAIL_AT(error, "duration", ERROR_LIMIT, "%.0f frames are over the limit of %d",
+                       frames, SHOOT_MAX_TILES);
+    }
+    for (int frame = 0; frame < (int)frames; frame++) {
+        PictureRequest own = planner.base;
+        own.time = (float)(request->time + frame / (double)plan.fps);
+        own.azimuth =
+            plan.turntable ? given_or(own.azimuth, 0) + 360 * (float)frame / frames : own.azimuth;
+        Tile *tile = shoot_add_tile(shoot, planner.bundle, &own, error);
+        if (!tile) {
+            return false;
+        }
+        tile->orbits = plan.turntable;
+    }
     return shoot_group_tiles(shoot, error);
 }

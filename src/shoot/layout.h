@@ -31,3 +31,13 @@ extern const Layout layouts[LAYOUT_COUNT];
 bool layout_picture(Shoot *shoot, const PictureRequest *request, const Library *library,
                     Error *error);
 bool layout_sheet(Shoot *shoot, const SheetRequest *request, const Library *library, Error *error);
+
+typedef struct {
+    float duration; /* or not given */
+    float fps;
+    bool turntable;
+} FramePlan;
+
+/* The tiles have no place for their pixels. */
+bool layout_frames(Shoot *shoot, const PictureRequest *request, FramePlan plan,
+                   const Library *library, Error *error);

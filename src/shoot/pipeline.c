@@ -106,6 +106,11 @@ static bool develop(const Pipeline *pipeline, Slot *slot, int index, Error *erro
     const ShootSource *source = pipeline->source;
     Tile *tile = slot->shoot.tiles[index];
     double started = clock_ms();
+    PixelSize size = tile->request.size;
+    if (!tile->image.pixels &&
+        !image_make(&tile->image, size.width, size.height, &tile->frame_arena, error)) {
+        return false;
+    }
     frame_develop(&tile->image, &tile->frame, tile->background, pipeline->studio->developer);
     tile->hashes[STAGE_PIXELS] = image_hash(&tile->image);
     tile->timings.develop = clock_ms() - started;
@@ -198,6 +203,12 @@ static int offer(const Pipeline *pipeline, const Slot *slot, TaskKind kind, Back
     case TASK_DRAW:
         return backlog.frames < FRAMES_AHEAD ? find_tile(slot, TILE_COMPOSED) : -1;
     case TASK_DEVELOP:
+        if (pipeline->source->in_order) {
+            return slot->tiles_done < shoot->tile_count &&
+                           slot->tiles[slot->tiles_done] == TILE_DRAWN
+                       ? slot->tiles_done
+                       : -1;
+        }
         return find_tile(slot, TILE_DRAWN);
     default:
         return backlog.scenes < SCENES_AHEAD ? find_take(slot) : -1;

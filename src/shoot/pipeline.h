@@ -27,6 +27,7 @@ typedef struct {
     bool (*review)(void *context, int number, int tile_index, const Tile *tile, Error *error);
     /* Called once for each shoot. `failure` is NULL when every tile was drawn. */
     void (*close)(void *context, int number, Shoot *shoot, const Error *failure);
+    bool in_order; /* a shoot's tiles are reviewed one at a time, first to last */
 } ShootSource;
 
 bool pipeline_run(Studio *studio, const ShootSource *source, Error *error);

@@ -150,12 +150,20 @@ static void write_captions(Font *font, const Sheet *sheet, const Shoot *shoot) {
         const char *level = detail_levels[tile->used.lod].name;
         if (tile->simulated && tile->request.time > 0) {
             describe_readouts(note, sizeof note, &tile->readouts);
-        } else if (counts.leaves > 0 || counts.shells > 0) {
-            snprintf(note, sizeof note, "%s · %d %s", level,
-                     counts.leaves ? counts.leaves : counts.shells,
-                     counts.leaves ? "leaves" : "shells");
         } else {
-            snprintf(note, sizeof note, "%s · %d triangles", level, counts.triangles);
+            const struct {
+                int count;
+                const char *noun;
+            } tallies[] = {{counts.leaves, "leaves"},
+                           {counts.strands, "strands"},
+                           {counts.shells, "shells"},
+                           {counts.triangles, "triangles"}};
+            int first = 0;
+            while (first < COUNT_OF(tallies) - 1 && tallies[first].count == 0) {
+                first++;
+            }
+            snprintf(note, sizeof note, "%s · %d %s", level, tallies[first].count,
+                     tallies[first].noun);
         }
         write_caption(font, sheet, &shoot->picture, sheet->cells[i], tile->label,
                       shoot->cast.count > MOST_FOOTER_LINES ? "" : note);
@@ -181,6 +189,9 @@ static void write_facts(FILE *out, const Shoot *shoot, const Tile *first) {
         first->counts.draw_calls, text_plural(first->counts.draw_calls));
     if (first->counts.leaves > 0) {
         fprintf(out, ", %d leaves", first->counts.leaves);
+    }
+    if (first->counts.strands > 0) {
+        fprintf(out, ", %d strands", first->counts.strands);
     }
     if (first->simulated) {
         const Readouts *readouts = &first->readouts;

@@ -10,7 +10,7 @@
 #include "sim/plush.h"
 
 enum {
-    SHOOT_MAX_TILES = 1024
+    SHOOT_MAX_TILES = 4096
 };
 
 typedef enum {
@@ -47,7 +47,7 @@ typedef struct {
     Take *take;
     PictureRequest request;
     const KeptCamera *kept; /* or NULL */
-    Image image;            /* where its pixels go */
+    Image image; /* where its pixels go; with none, they last only until it is reviewed */
 
     /* Filled in on the way. */
     const char *state;

@@ -21,6 +21,8 @@ static cJSON *stats_json(const Tile *tile) {
     cJSON_AddNumberToObject(stats, "draw_calls", tile->counts.draw_calls);
     cJSON_AddNumberToObject(stats, "leaves", tile->counts.leaves);
     cJSON_AddNumberToObject(stats, "shells", tile->counts.shells);
+    cJSON_AddNumberToObject(stats, "strands", tile->counts.strands);
+    cJSON_AddNumberToObject(stats, "world_triangles", tile->counts.world_triangles);
     return stats;
 }
 

@@ -23,30 +23,43 @@ static void lap(Stagehand *hand, double *total) {
     hand->lap_started = now;
 }
 
-static bool aim_camera(Stagehand *hand, Tile *tile, int state) {
-    const PictureRequest *request = &tile->request;
-    const CameraSpec *view =
-        staging_find_camera(&hand->subject.staging, request->view, hand->error);
-    if (!view) {
-        return FAIL_WITHIN(hand->error, "view");
-    }
-    CameraSpec spec = *view;
+static CameraSpec adjusted(CameraSpec spec, const PictureRequest *request) {
     spec.azimuth = given_or(request->azimuth, spec.azimuth);
     spec.elevation = given_or(request->elevation, spec.elevation);
     spec.zoom *= request->zoom;
-    Hash asked = HASH_VALUE(camera_spec_hash(&spec), request->size);
+    return spec;
+}
 
-    if (tile->kept && tile->kept->view == asked) {
+static bool fit_camera(Stagehand *hand, Tile *tile, CameraSpec spec, const Pose *pose) {
+    const PictureRequest *request = &tile->request;
+    const Subject *subject = &hand->subject;
+    Envelope *envelope = &hand->acts[pose->moment.state].envelope;
+    if (!framing_aim(&spec, subject, pose, hand->error)) {
+        return FAIL_WITHIN(hand->error, "view");
+    }
+    if (!envelope->points &&
+        !envelope_measure(envelope, subject, pose->moment.state, request->events,
+                          &hand->take->building, hand->error)) {
+        return false;
+    }
+    spec = adjusted(spec, request);
+    tile->used.camera = framing_fit(envelope, subject, &spec, request->size, tile->orbits);
+    /* A turntable keeps one level all the way round. */
+    spec.azimuth = 0;
+    Camera judged = tile->orbits ? framing_fit(envelope, subject, &spec, request->size, true)
+                                 : tile->used.camera;
+    tile->used.lod = framing_choose_lod(subject, &judged, request->size);
+    return true;
+}
+
+static bool aim_camera(Stagehand *hand, Tile *tile, const CameraSpec *view, const Pose *pose) {
+    const PictureRequest *request = &tile->request;
+    CameraSpec spec = adjusted(*view, request);
+    tile->used.view = HASH_VALUE(camera_spec_hash(&spec), request->size);
+    if (tile->kept && tile->kept->view == tile->used.view) {
         tile->used = *tile->kept;
-    } else {
-        Envelope *envelope = &hand->acts[state].envelope;
-        if (!envelope->points && !envelope_measure(envelope, &hand->subject, state, request->events,
-                                                   &hand->take->building, hand->error)) {
-            return false;
-        }
-        Camera camera = framing_fit(envelope, &hand->subject, &spec, request->size, tile->orbits);
-        tile->used =
-            (KeptCamera){camera, framing_choose_lod(&hand->subject, &camera, request->size), asked};
+    } else if (!fit_camera(hand, tile, *view, pose)) {
+        return false;
     }
     tile->used.lod = request->lod == LOD_AUTO ? tile->used.lod : (Lod)request->lod;
     return true;
@@ -68,10 +81,12 @@ static bool strike_pose(Pose *pose, Stagehand *hand, Tile *tile, int state) {
     return true;
 }
 
-static bool compose(Stagehand *hand, Tile *tile, const Body *body, const Pose *pose) {
+static bool compose(Stagehand *hand, Tile *tile, const Body *body, const Pose *pose,
+                    const CameraSpec *view) {
     const PictureRequest *request = &tile->request;
     Arena *arena = &tile->scene_arena;
-    Viewpoint viewpoint = {tile->used.camera, request->size, (Antialiasing)request->aa};
+    Viewpoint viewpoint = {tile->used.camera, request->size, (Antialiasing)request->aa,
+                           .shows_world = !request->background, .keeps_clear = view->keep_clear};
     if (!debug_parse(&viewpoint.overlays, request->debug, hand->error)) {
         return FAIL_WITHIN(hand->error, "debug");
     }
@@ -98,18 +113,23 @@ static bool prepare_tile(Stagehand *hand, Tile *tile) {
         return FAIL_WITHIN(hand->error, "state");
     }
     tile->state = rig->states[state].name;
-    if (!aim_camera(hand, tile, state)) {
+    const CameraSpec *view =
+        staging_find_camera(&hand->subject.staging, tile->request.view, hand->error);
+    if (!view) {
+        return FAIL_WITHIN(hand->error, "view");
+    }
+    Pose pose;
+    if (!strike_pose(&pose, hand, tile, state)) {
+        return false;
+    }
+    lap(hand, &tile->timings.simulate);
+    if (!aim_camera(hand, tile, view, &pose)) {
         return false;
     }
     lap(hand, &tile->timings.compose);
     const Body *body = subject_body(&hand->subject, tile->used.lod, hand->error);
     lap(hand, &tile->timings.build);
-    Pose pose;
-    if (!body || !strike_pose(&pose, hand, tile, state)) {
-        return false;
-    }
-    lap(hand, &tile->timings.simulate);
-    bool composed = compose(hand, tile, body, &pose);
+    bool composed = body && compose(hand, tile, body, &pose, view);
     lap(hand, &tile->timings.compose);
     return composed;
 }

@@ -76,6 +76,18 @@ static const Field comb_fields[] = {
               "How far the tips are brushed, in lengths of the pile and the creature's own axes."),
 };
 
+static const Field stepping_fields[] = {
+    FIELD(
+        Event, steps, FIELD_INT, RANGE(0, 1e6), .need = FIELD_OPTIONAL,
+        .help =
+            "Two to a stride. With none it keeps on, and with 0 it stops at the end of this one."),
+};
+
+static const Field turn_fields[] = {
+    FIELD(Event, angle, FIELD_FLOAT, ANGLE, .need = FIELD_REQUIRED,
+          .help = "To its left; below 0, to its right."),
+};
+
 #define KIND(name, need, fields, help)                                                             \
     { {(name), &(const FieldTable){(name), (help), FIELDS(Event, fields)}}, (need) }
 #define BARE_KIND(name, need, help)                                                                \
@@ -107,6 +119,11 @@ static const struct {
     [EVENT_STRAIGHTEN] = BARE_KIND("straighten", NEEDS_LEGS, "Bent legs get their shape back."),
     [EVENT_SMOOTH] = BARE_KIND("smooth", NEEDS_FUR, "Combed fur lies as it did."),
     [EVENT_RESET] = BARE_KIND("reset", NEEDS_PHYSICS, "It is put back as it was at the start."),
+    [EVENT_FORWARD] =
+        KIND("forward", NEEDS_NO_PHYSICS, stepping_fields, "It walks the way that it faces."),
+    [EVENT_BACKWARD] = KIND("backward", NEEDS_NO_PHYSICS, stepping_fields, "It backs away."),
+    [EVENT_TURN] =
+        KIND("turn", NEEDS_NO_PHYSICS, turn_fields, "It turns, on the spot or as it walks."),
 };
 
 static const Field event_fields[] = {

@@ -18,7 +18,10 @@ typedef enum {
     EVENT_COMB,
     EVENT_STRAIGHTEN,
     EVENT_SMOOTH,
-    EVENT_RESET
+    EVENT_RESET,
+    EVENT_FORWARD,
+    EVENT_BACKWARD,
+    EVENT_TURN
 } EventKind;
 
 /* What a creature must have for an event to mean anything. */
@@ -26,7 +29,8 @@ typedef enum {
     NEEDS_NOTHING,
     NEEDS_PHYSICS,
     NEEDS_LEGS,
-    NEEDS_FUR
+    NEEDS_FUR,
+    NEEDS_NO_PHYSICS
 } EventNeed;
 
 typedef struct {
@@ -40,7 +44,8 @@ typedef struct {
     float at;
     float height, duration;
     Vec2 to, wait;
-    float azimuth, strength;
+    float azimuth, strength, angle;
+    int steps;
     const char *part;
     int copy;
     Vec2 surface;

@@ -17,37 +17,38 @@ static bool simulate(Pose *pose, Plush *plush, double time, Arena *arena, Error 
         return false;
     }
     pose->deformation = deformation;
-    pose->travel = plush->mind.followed;
     return true;
 }
 
-static PartPose *parts_at(const Performance *performance, double time, Arena *arena, Error *error) {
+/* Placed as seen from where `now` has travelled to. NULL and an error on failure. */
+static PartPose *parts_nearby(const Pose *now, const Rig *rig, double offset, Arena *arena,
+                              Error *error) {
     Pose pose;
-    if (!pose_make(&pose, performance->rig, arena, error)) {
+    if (!pose_make(&pose, rig, arena, error)) {
         return NULL;
     }
-    pose_set(&pose, performance->rig,
-             (Moment){performance->moment.state, time, performance->moment.timeline});
+    pose_set(&pose, rig,
+             (Moment){now->moment.state, now->moment.time + offset, now->moment.timeline});
+    for (PartPose *part = pose.parts; part < pose.parts + pose.count; part++) {
+        part->skinning.origin = vec3_add(part->skinning.origin, vec3_sub(pose.travel, now->travel));
+    }
     return pose.parts;
 }
 
 bool performance_pose(Pose *out, Performance *performance, double time, Arena *arena,
                       Error *error) {
-    if (!pose_make(out, performance->rig, arena, error)) {
+    const Rig *rig = performance->rig;
+    Plush *plush = performance->plush;
+    if (!pose_make(out, rig, arena, error) ||
+        (plush && !simulate(out, plush, time, arena, error))) {
         return false;
     }
-    if (performance->plush) {
-        if (!simulate(out, performance->plush, time, arena, error)) {
-            return false;
-        }
-    } else {
-        out->earlier = parts_at(performance, time - POSE_DRIFT_SECONDS, arena, error);
-        out->later = parts_at(performance, time + POSE_DRIFT_SECONDS, arena, error);
-        if (!out->earlier || !out->later) {
-            return false;
-        }
+    pose_set(out, rig, (Moment){performance->moment.state, time, performance->moment.timeline});
+    if (plush) {
+        out->travel = plush->mind.followed;
+        return true;
     }
-    pose_set(out, performance->rig,
-             (Moment){performance->moment.state, time, performance->moment.timeline});
-    return true;
+    out->earlier = parts_nearby(out, rig, -POSE_DRIFT_SECONDS, arena, error);
+    out->later = parts_nearby(out, rig, POSE_DRIFT_SECONDS, arena, error);
+    return out->earlier && out->later;
 }

@@ -1,5 +1,7 @@
 #include "sim/pose.h"
 
+#include "sim/course.h"
+
 bool pose_make(Pose *out, const Rig *rig, Arena *arena, Error *error) {
     int count = rig->creature->part_count;
     *out = (Pose){ARENA_NEW(arena, PartPose, count, error), count};
@@ -43,25 +45,34 @@ static Vec3 glance_target(const Part *part, const Drive *drive, double number) {
 static void add_drive(const Pose *pose, const Rig *rig, const Drive *drive, double time) {
     double cycles = drive->hz * time + drive->phase;
     float within = (float)(cycles - floor(cycles));
-    if (drive->channel == CHANNEL_GLANCE) {
+    Vec3 *sum = channel_sum(pose, drive->part, drive->channel);
+    if (drive->wave == WAVE_GLANCE) {
         const Part *part = &rig->creature->parts[drive->part];
-        Vec3 *sum = channel_sum(pose, drive->part, CHANNEL_TURN);
         *sum = vec3_add(*sum, vec3_mix(glance_target(part, drive, floor(cycles)),
                                        glance_target(part, drive, floor(cycles) + 1),
                                        smoothstep(0.35F, 0.6F, within)));
+    } else if (drive->wave == WAVE_KEYS) {
+        float place = within * (float)(drive->key_count - 1);
+        const Key *key = drive->keys + min_int((int)place, drive->key_count - 2);
+        float share = place - (float)(key - drive->keys);
+        /* A twin's frame is mirrored, which mirrors its turns; its shift is in its parent's. */
+        Vec3 shift = vec3_mix(key[0].shift, key[1].shift, share);
+        shift.x *= affine_is_mirrored(&rig->creature->parts[drive->part].local) ? -1 : 1;
+        Vec3 *shifts = channel_sum(pose, drive->part, CHANNEL_SHIFT);
+        *sum = vec3_add(*sum, vec3_mix(key[0].turn, key[1].turn, share));
+        *shifts = vec3_add(*shifts, shift);
     } else {
-        Vec3 *sum = channel_sum(pose, drive->part, drive->channel);
-        *sum = vec3_along(*sum, drive->amount, drive_wave(drive, time));
+        *sum = vec3_along(vec3_add(*sum, drive->middle), drive->amount, drive_wave(drive, time));
     }
 }
 
-static void sum_drives(const Pose *pose, const Rig *rig, int state, double time) {
+static void sum_drives(const Pose *pose, const Rig *rig, int state, double time, double strides) {
     for (int i = 0; i < pose->count; i++) {
         pose->parts[i] = (PartPose){0};
     }
     for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
         if (rig_plays(rig, &rig->motions[drive->motion], state)) {
-            add_drive(pose, rig, drive, time);
+            add_drive(pose, rig, drive, drive->by_stride ? strides : time);
         }
     }
 }
@@ -135,9 +146,12 @@ static Affine place_part(const Pose *pose, const Creature *creature, int index,
 
 void pose_set(Pose *pose, const Rig *rig, Moment moment) {
     const Creature *creature = rig->creature;
-    Affine world = world_frame(rig, moment);
+    Course course = course_at(rig, moment.timeline, moment.time);
+    Affine world =
+        affine_compose(affine_rotation(vec3(0, course.heading, 0)), world_frame(rig, moment));
     pose->moment = moment;
-    sum_drives(pose, rig, moment.state, moment.time);
+    pose->travel = course.place;
+    sum_drives(pose, rig, moment.state, moment.time, course.strides);
     for (int i = 0; i < pose->count; i++) {
         const Part *part = &creature->parts[i];
         Affine frame = place_part(pose, creature, i, &world);

@@ -24,9 +24,20 @@ static const MotionPreset presets[] = {
      "legs or arms that swing in turn"},
     {"bob", CHANNEL_SHIFT, AXIS_Y, 0.02F, 3.6F, 0, 0, "rises and falls",
      "up and down, for walkers and floating things"},
-    {"look", CHANNEL_GLANCE, AXIS_Y, 12.6F, 0.45F, 0, 0, "looks about",
-     "seeded glances, each held a while, for heads"},
+    {"look", CHANNEL_TURN, AXIS_Y, 12.6F, 0.45F, 0, 0, "looks about",
+     "seeded glances, each held a while, for heads", WAVE_GLANCE},
+    {"ping_pong", CHANNEL_TURN, AXIS_X, 0, 1, 0.5F, 0.5F, "swings",
+     "a steady turn that reverses at each limit", WAVE_PING_PONG},
+    {"keys", CHANNEL_TURN, AXIS_X, 0, 1, 0, 0.5F, "follows its keys",
+     "poses with straight lines between them", WAVE_KEYS},
 };
+
+static const Field key_fields[] = {
+    FIELD(Key, turn, FIELD_VEC3, ANGLE, .help = "About the part's own axes."),
+    FIELD(Key, shift, FIELD_VEC3, OFFSET, .help = "In its parent's."),
+};
+
+static const FieldTable key_table = {"key", "A pose of one part.", FIELDS(Key, key_fields)};
 
 static const Field motion_fields[] = {
     FIELD(MotionSpec, preset, FIELD_CHOICE, .choices = CHOICES(presets), .need = FIELD_REQUIRED,
@@ -47,6 +58,16 @@ static const Field motion_fields[] = {
     FIELD(MotionSpec, axis, FIELD_CHOICE, .choices = CHOICES(axes), .need = FIELD_OPTIONAL,
           .help = "The part's own axis for a turn, or its parent's for bob. By default, whichever "
                   "lies nearest the preset's axis of the whole creature."),
+    FIELD(MotionSpec, limits, FIELD_VEC2, ANGLE, .need = FIELD_OPTIONAL,
+          .help = "For ping_pong: the least and greatest angle. It starts between them."),
+    FIELD(MotionSpec, speed, FIELD_FLOAT, .unit = "degrees/s", RANGE(-1e5, 1e5),
+          .need = FIELD_OPTIONAL,
+          .help = "For ping_pong. Below 0 it starts toward the least angle."),
+    FIELD(MotionSpec, keys, FIELD_LIST, .table = &key_table, .need = FIELD_OPTIONAL,
+          .help = "For keys: spread evenly over a cycle, with the last at its end."),
+    FIELD(MotionSpec, by_stride, FIELD_BOOL,
+          .help = "Counts its time in strides walked, so that it keeps pace with `walking.speed`, "
+                  "and rests when the creature does."),
     FIELD(MotionSpec, state, FIELD_TEXTS, .need = FIELD_OPTIONAL,
           .help = "The states in which it plays. By default, all."),
 };
@@ -67,12 +88,27 @@ static const Field state_fields[] = {
 const FieldTable state_table = {"state", "Something that the creature can be doing.",
                                 FIELDS(StateSpec, state_fields)};
 
+static const Field walking_fields[] = {
+    FIELD(WalkingSpec, speed, FIELD_FLOAT, .unit = "m/s", RANGE(1e-4, 1e4), .need = FIELD_OPTIONAL,
+          .help = "By default, one stride a second."),
+    FIELD(WalkingSpec, stride, FIELD_FLOAT, LENGTH, .need = FIELD_OPTIONAL,
+          .help = "How far two steps take it. By default 0.6 of its size."),
+    FIELD(WalkingSpec, turn_speed, FIELD_FLOAT, .unit = "degrees/s", RANGE(1, 3600),
+          .initial = {120}, .help = "How quickly it turns."),
+};
+
+const FieldTable walking_table = {"walking", "How `forward`, `backward` and `turn` events move it.",
+                                  FIELDS(WalkingSpec, walking_fields)};
+
 const MotionPreset *motion_preset(const MotionSpec *spec) {
     return &presets[spec->preset];
 }
 
 float drive_wave(const Drive *drive, double time) {
     double cycles = drive->hz * time + drive->phase;
+    if (drive->wave == WAVE_PING_PONG) {
+        return 1 - 4 * fabsf((float)(cycles - 0.25 - floor(cycles + 0.25)));
+    }
     return sin_degrees(360 * (float)(cycles - floor(cycles)));
 }
 
@@ -149,10 +185,47 @@ static bool read_motion_form(Rig *rig, const cJSON *json, Arena *arena, Error *e
     return true;
 }
 
+/* A field that the preset would not use is refused, not ignored. */
+static bool check_fields_apply(const MotionSpec *spec, Error *error) {
+    Wave wave = motion_preset(spec)->wave;
+    bool swings = wave == WAVE_PING_PONG;
+    bool keyed = wave == WAVE_KEYS;
+    const struct {
+        const char *name;
+        bool given, applies, required;
+    } fields[] = {
+        {"limits", given(spec->limits.x), swings, swings},
+        {"speed", given(spec->speed), swings, swings},
+        {"keys", spec->keys.count > 0, keyed, keyed},
+        {"amount", given(spec->amount), !swings && !keyed},
+        {"hz", given(spec->hz), !swings},
+        {"axis", spec->axis != FIELD_ABSENT,
+         !keyed && motion_preset(spec)->channel != CHANNEL_SWELL},
+    };
+    for (int i = 0; i < COUNT_OF(fields); i++) {
+        if (fields[i].given ? !fields[i].applies : fields[i].required) {
+            return FAIL_AT(error, fields[i].name,
+                           fields[i].given ? ERROR_CONFLICT : ERROR_MISSING_FIELD,
+                           "the %s preset %s this", motion_preset(spec)->name,
+                           fields[i].given ? "has no use for" : "needs");
+        }
+    }
+    return (!keyed || spec->keys.count >= 2 ||
+            FAIL_AT(error, "keys", ERROR_MISSING_FIELD, "a cycle needs two keys or more")) &&
+           (!swings || (spec->limits.y - spec->limits.x > 1e-3F && fabsf(spec->speed) > 1e-3F) ||
+            FAIL_AT(error, "limits", ERROR_OUT_OF_RANGE,
+                    "the least angle comes first, and the speed is not 0"));
+}
+
 static bool complete(MotionSpec *spec, Error *error) {
     const MotionPreset *preset = motion_preset(spec);
-    if (preset->channel == CHANNEL_SWELL && spec->axis != FIELD_ABSENT) {
-        return FAIL_AT(error, "axis", ERROR_CONFLICT, "a swell has no axis");
+    if (!check_fields_apply(spec, error)) {
+        return false;
+    }
+    if (preset->wave == WAVE_PING_PONG) {
+        float range = spec->limits.y - spec->limits.x;
+        spec->amount = copysignf(range / 2, spec->speed);
+        spec->hz = fabsf(spec->speed) / (2 * range);
     }
     spec->amount = given_or(spec->amount, preset->amount);
     spec->hz = given_or(spec->hz, preset->hz);
@@ -195,6 +268,30 @@ static bool check_is_free(const Rig *rig, int part, const MotionSpec *spec, Erro
                    spec->on);
 }
 
+static bool check_freedom(const Part *part, const Drive *drive, const char *name, Error *error) {
+    static const Choices names = CHOICES(axes);
+    Vec3 turns =
+        drive->channel == CHANNEL_TURN ? vec3_mul(drive->amount, drive->amount) : vec3(0, 0, 0);
+    for (int i = 0; i < drive->key_count; i++) {
+        turns = vec3_add(turns, vec3_mul(drive->keys[i].turn, drive->keys[i].turn));
+    }
+    for (int i = 0; i < part->spec.freedom.count; i++) {
+        int axis = choice_find(&names, part->spec.freedom.names[i]);
+        if (axis == FIELD_ABSENT) {
+            return FAIL(error, ERROR_UNKNOWN_NAME,
+                        "the freedom of %s has \"%s\", which is not x, y or z", name,
+                        part->spec.freedom.names[i]);
+        }
+        turns = vec3_flatten(turns, axes[axis].direction);
+    }
+    return part->spec.freedom.count == 0 || vec3_greatest(turns) == 0 ||
+           FAIL(error, ERROR_CONFLICT, "this turns %s about %s, which its `freedom` does not allow",
+                name,
+                turns.x > 0   ? "x"
+                : turns.y > 0 ? "y"
+                              : "z");
+}
+
 static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Error *error) {
     Motion *motion = &rig->motions[index];
     const PartEntry *entry = &rig->creature->entries[motion->entry];
@@ -208,13 +305,23 @@ static bool bind_motion(Rig *rig, int index, const cJSON *json, Arena *arena, Er
             return false;
         }
         float behind = spec.lag * (float)scope.index + (part->twin ? spec.mirror_phase : 0);
-        rig->drives[rig->drive_count++] =
-            (Drive){index,
-                    i,
-                    motion_preset(&spec)->channel,
-                    vec3_scale(choose_axis(rig->creature, part, &spec), spec.amount),
-                    spec.hz,
-                    spec.phase - behind};
+        const MotionPreset *preset = motion_preset(&spec);
+        Vec3 axis = choose_axis(rig->creature, part, &spec);
+        Drive *drive = &rig->drives[rig->drive_count++];
+        *drive = (Drive){index,
+                         i,
+                         preset->channel,
+                         preset->wave,
+                         vec3_scale(axis, spec.amount),
+                         vec3_scale(axis, given_or((spec.limits.x + spec.limits.y) / 2, 0)),
+                         spec.hz,
+                         spec.phase - behind,
+                         spec.by_stride,
+                         spec.keys.count,
+                         spec.keys.items};
+        if (!check_freedom(part, drive, entry->name, error)) {
+            return false;
+        }
         motion->spec = i == entry->first ? spec : motion->spec;
     }
     return true;
@@ -250,6 +357,17 @@ static bool read_motions(Rig *rig, const cJSON *section, Arena *arena, Error *er
     return true;
 }
 
+static bool read_walking(Rig *rig, Arena *arena, Error *error) {
+    const Profile *profile = rig->creature->profile;
+    WalkingSpec *spec = &rig->walking;
+    if (!profile_read(spec, &walking_table, profile, "walking", arena, error)) {
+        return false;
+    }
+    spec->stride = profile->spec.scale * given_or(spec->stride, 0.6F * rig->creature->size);
+    spec->speed = given_or(profile->spec.scale * spec->speed, spec->stride);
+    return true;
+}
+
 bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error) {
     const cJSON *section = creature->profile->spec.motions;
     int count = cJSON_GetArraySize(section);
@@ -261,7 +379,7 @@ bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error) {
                  .motions = ARENA_NEW(arena, Motion, count, error),
                  .states = ARENA_NEW(arena, State, MAX_STATES, error)};
     return out->motions && out->states && toy_read(&out->toy, creature, arena, error) &&
-           read_states(out, arena, error) &&
+           read_walking(out, arena, error) && read_states(out, arena, error) &&
            (read_motions(out, section, arena, error) || FAIL_WITHIN(error, "motions"));
 }
 
@@ -281,11 +399,14 @@ float rig_cycle(const Rig *rig, int state) {
         const Event *event = (const Event *)events.items + i;
         float lasts =
             event->kind == EVENT_HOP ? 2.2F * (float)hop_apex(rig_hop_height(rig, event)) : 2;
-        own = max_float(own, event->at + lasts);
+        bool walks_on = (event->kind == EVENT_FORWARD || event->kind == EVENT_BACKWARD) &&
+                        event->steps == FIELD_ABSENT;
+        own = max_float(own,
+                        event->at + (walks_on ? rig->walking.stride / rig->walking.speed : lasts));
     }
     for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
         const Motion *motion = &rig->motions[drive->motion];
-        if (rig_plays(rig, motion, state)) {
+        if (rig_plays(rig, motion, state) && !drive->by_stride) {
             any = max_float(any, 1 / drive->hz);
             own = max_float(own, motion->spec.state.count > 0 ? 1 / drive->hz : 0);
         }

@@ -12,9 +12,23 @@
 typedef enum {
     CHANNEL_TURN,
     CHANNEL_SHIFT,
-    CHANNEL_SWELL,
-    CHANNEL_GLANCE
+    CHANNEL_SWELL
 } Channel;
+
+typedef enum {
+    WAVE_SINE,
+    WAVE_GLANCE,
+    WAVE_PING_PONG,
+    WAVE_KEYS
+} Wave;
+
+typedef struct {
+    Vec3 turn, shift;
+} Key;
+
+typedef struct {
+    float speed, stride, turn_speed;
+} WalkingSpec;
 
 typedef struct {
     const char *name;
@@ -23,6 +37,7 @@ typedef struct {
     float amount, hz, lag, mirror_phase;
     const char *verb;    /* "rocks left and right" */
     const char *purpose; /* "a slow lean" */
+    Wave wave;
 } MotionPreset;
 
 typedef struct {
@@ -32,6 +47,10 @@ typedef struct {
     float amount, hz, phase, lag, mirror_phase;
     int axis;
     NameList state;
+    Vec2 limits;
+    float speed;
+    FieldMap keys; /* of Key */
+    bool by_stride;
 } MotionSpec;
 
 typedef struct {
@@ -40,7 +59,7 @@ typedef struct {
     const char *note;
 } StateSpec;
 
-extern const FieldTable motion_table, state_table;
+extern const FieldTable motion_table, state_table, walking_table;
 
 typedef struct {
     const char *name;
@@ -48,12 +67,16 @@ typedef struct {
     MotionSpec spec; /* as read for the first of them */
 } Motion;
 
-/* One motion on one part: amount * sin(360 (hz t + phase)), or seeded glances at that rate. */
+/* One motion on one part: middle + amount * wave(hz t + phase), or its keys. */
 typedef struct {
     int motion, part;
     Channel channel;
-    Vec3 amount;
+    Wave wave;
+    Vec3 amount, middle;
     float hz, phase;
+    int by_stride; /* t counts strides, and not seconds */
+    int key_count;
+    const Key *keys;
 } Drive;
 
 typedef struct {
@@ -70,7 +93,8 @@ typedef struct {
     State *states; /* the resting state is first */
     int state_count;
     int joint_count;
-    const Toy *toy; /* NULL without physics */
+    WalkingSpec walking; /* in metres */
+    const Toy *toy;      /* NULL without physics */
 } Rig;
 
 bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error);
@@ -83,5 +107,5 @@ float rig_cycle(const Rig *rig, int state);
 /* In metres. */
 float rig_hop_height(const Rig *rig, const Event *hop);
 const MotionPreset *motion_preset(const MotionSpec *spec);
-/* The sine of a drive, from -1 to 1. */
+/* Of a sine or a ping-pong, from -1 to 1. */
 float drive_wave(const Drive *drive, double time);

@@ -13,6 +13,7 @@ static bool check_need(const Event *event, const Rig *rig, Error *error) {
         [NEEDS_PHYSICS] = {rig->toy != NULL, "`physics`"},
         [NEEDS_LEGS] = {rig->toy && rig->toy->leg_count > 0, "`physics` and legs that are rods"},
         [NEEDS_FUR] = {furry, "a fur coat"},
+        [NEEDS_NO_PHYSICS] = {!rig->toy, "no `physics`"},
     };
     return needs[event_need(event)].met ||
            FAIL_AT(error, "do", ERROR_CONFLICT, "%s needs a creature with %s, which %s is not",

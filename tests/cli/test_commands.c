@@ -17,7 +17,7 @@ TEST(bad_arguments_are_exit_2_with_a_code_a_path_and_a_suggestion) {
         {"render fox_cub -o a.jpg", "bad_path", "output", ".png"},
         {"render missing.json", "not_found", "", "missing.json"},
         {"render", "missing_field", "profile", "list"},
-        {"sheet fox_cub --layout seeds --seeds 1-2000", "limit", "", "1024"},
+        {"sheet fox_cub --layout seeds --seeds 1-5000", "limit", "", "4096"},
         {"diff a.png", "missing_field", "test", "PNG"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {

@@ -50,11 +50,11 @@ static Pose pose_at(const Subject *subject, const char *state, double time) {
 
 typedef struct {
     double amplitude, phase; /* the second in cycles */
-} Wave;
+} Swing;
 
 /* One term of the reading's Fourier series. */
-static Wave wave_of(const Subject *subject, const char *state, const Part *part, Reading *reading,
-                    double hz) {
+static Swing wave_of(const Subject *subject, const char *state, const Part *part, Reading *reading,
+                     double hz) {
     double sine = 0;
     double cosine = 0;
     Pose pose = pose_at(subject, state, 0);
@@ -65,10 +65,10 @@ static Wave wave_of(const Subject *subject, const char *state, const Part *part,
         sine += reading(&pose, subject, part) * sin(2 * M_PI * hz * time);
         cosine += reading(&pose, subject, part) * cos(2 * M_PI * hz * time);
     }
-    return (Wave){2 * hypot(sine, cosine) / (RATE * SECONDS), atan2(cosine, sine) / (2 * M_PI)};
+    return (Swing){2 * hypot(sine, cosine) / (RATE * SECONDS), atan2(cosine, sine) / (2 * M_PI)};
 }
 
-static double behind(Wave leader, Wave follower) {
+static double behind(Swing leader, Swing follower) {
     return fmod(leader.phase - follower.phase + 2.25, 1) - 0.25;
 }
 

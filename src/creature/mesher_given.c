@@ -1,0 +1,61 @@
+/* Parts whose triangles the profile chooses. They need not be closed, and are not connected. */
+#include "creature/mesher.h"
+
+static int add_point(Mesh *mesh, const Part *part, Vec3 position, Vec3 normal) {
+    return mesh_add_point(mesh, (SurfacePoint){affine_point(&part->frame, position),
+                                               affine_vector(&part->frame, normal)});
+}
+
+static void add_triangle(Mesh *mesh, const Part *part, int a, int b, int c) {
+    bool mirrored = affine_is_mirrored(&part->frame);
+    mesh_add_triangle(mesh, a, mirrored ? c : b, mirrored ? b : c);
+}
+
+bool mesher_copy(Mesh *mesh, const Part *part, Error *error) {
+    const ObjMesh *source = &part->spec.shape.mesh.model->mesh;
+    if (!mesh_reserve(mesh, source->vertex_count, source->triangle_count, error)) {
+        return false;
+    }
+    for (int i = 0; i < source->vertex_count; i++) {
+        add_point(mesh, part, source->positions[i], source->normals[i]);
+    }
+    for (const int *at = source->indices; at < source->indices + 3 * source->triangle_count;
+         at += 3) {
+        add_triangle(mesh, part, at[0], at[1], at[2]);
+    }
+    return true;
+}
+
+/* One with no area, as at a pole, is left out. */
+static void add_facet(Mesh *mesh, const Part *part, Vec3 a, Vec3 b, Vec3 c) {
+    Vec3 area = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    Vec3 size = bounds_size(part->extent.bounds);
+    if (vec3_length(area) > 1e-7F * vec3_dot(size, size)) {
+        int first = add_point(mesh, part, a, vec3_unit(area));
+        add_point(mesh, part, b, vec3_unit(area));
+        add_point(mesh, part, c, vec3_unit(area));
+        add_triangle(mesh, part, first, first + 1, first + 2);
+    }
+}
+
+bool mesher_facet(Mesh *mesh, const Part *part, Error *error) {
+    const Shape *shape = &part->spec.shape;
+    const ShapeMethods *methods = shape_methods(shape);
+    int around = max_int((int)(part->spec.facets.x + 0.5F), 3);
+    int along = (int)(part->spec.facets.y + 0.5F);
+    if (!mesh_reserve(mesh, 6 * around * along, 2 * around * along, error)) {
+        return false;
+    }
+    for (int cell = 0; cell < around * along; cell++) {
+        Vec3 at[4];
+        for (int corner = 0; corner < 4; corner++) {
+            int column = (cell % around + corner % 2) % around;
+            int row = cell / around + corner / 2;
+            at[corner] = methods->point(shape, (float)(column * methods->columns) / (float)around,
+                                        (float)(row * methods->rows) / (float)along);
+        }
+        add_facet(mesh, part, at[0], at[1], at[3]);
+        add_facet(mesh, part, at[0], at[3], at[2]);
+    }
+    return true;
+}

@@ -1,0 +1,185 @@
+#include "creature/model.h"
+
+#include <stdlib.h>
+
+enum {
+    LEAF_TRIANGLES = 4,
+    MAX_DEPTH = 64
+};
+
+static Vec3 corner_of(const Model *model, int triangle, int corner) {
+    return model->mesh.positions[model->mesh.indices[3 * triangle + corner]];
+}
+
+typedef struct {
+    float key;
+    int triangle;
+} Sorted;
+
+static int by_key(const void *left, const void *right) {
+    const Sorted *a = left;
+    const Sorted *b = right;
+    if (a->key != b->key) {
+        return a->key < b->key ? -1 : 1;
+    }
+    return a->triangle - b->triangle;
+}
+
+/* Halves at the median along the longest axis. */
+static void add_node(Model *model, Sorted *sorted, int first, int count) {
+    ModelNode *node = &model->nodes[model->node_count++];
+    *node = (ModelNode){bounds_empty(), first, count};
+    for (int i = 3 * first; i < 3 * (first + count); i++) {
+        node->bounds = bounds_with(node->bounds, corner_of(model, sorted[i / 3].triangle, i % 3));
+    }
+    if (count <= LEAF_TRIANGLES) {
+        return;
+    }
+    Vec3 size = bounds_size(node->bounds);
+    Vec3 axis = size.x == vec3_greatest(size) ? vec3(1, 0, 0)
+                : size.y >= size.z            ? vec3(0, 1, 0)
+                                              : vec3(0, 0, 1);
+    for (Sorted *own = sorted + first; own < sorted + first + count; own++) {
+        own->key = vec3_dot(axis, vec3_add(vec3_add(corner_of(model, own->triangle, 0),
+                                                    corner_of(model, own->triangle, 1)),
+                                           corner_of(model, own->triangle, 2)));
+    }
+    qsort(sorted + first, (size_t)count, sizeof *sorted, by_key);
+    add_node(model, sorted, first, count / 2);
+    *node = (ModelNode){node->bounds, model->node_count, 0};
+    add_node(model, sorted, first + count / 2, count - count / 2);
+}
+
+/* Bærentzen and Aanæs, "Signed distance computation using the angle weighted pseudonormal". */
+static void find_outward(Model *model) {
+    const ObjMesh *mesh = &model->mesh;
+    for (int i = 0; i < 3 * mesh->triangle_count; i++) {
+        Vec3 at = corner_of(model, i / 3, i % 3);
+        Vec3 a = vec3_unit(vec3_sub(corner_of(model, i / 3, (i + 1) % 3), at));
+        Vec3 b = vec3_unit(vec3_sub(corner_of(model, i / 3, (i + 2) % 3), at));
+        Vec3 *sum = &model->outward[mesh->places[mesh->indices[i]]];
+        *sum = vec3_along(*sum, vec3_unit(vec3_cross(a, b)), acos_degrees(vec3_dot(a, b)));
+    }
+    for (int i = 0; i < mesh->place_count; i++) {
+        model->outward[i] = vec3_unit(model->outward[i]);
+    }
+}
+
+bool model_make(Model *out, ObjMesh mesh, Vec3 scale, Arena *arena, Error *error) {
+    int count = mesh.triangle_count;
+    *out =
+        (Model){mesh, ARENA_NEW(arena, Vec3, mesh.place_count, error),
+                ARENA_NEW(arena, int, count, error), ARENA_NEW(arena, ModelNode, count + 1, error)};
+    Sorted *sorted = ARENA_NEW(arena, Sorted, count, error);
+    if (!out->outward || !out->order || !out->nodes || !sorted) {
+        return false;
+    }
+    for (int i = 0; i < mesh.vertex_count; i++) {
+        mesh.positions[i] = vec3_mul(mesh.positions[i], scale);
+        mesh.normals[i] = vec3_unit(vec3_div(mesh.normals[i], scale));
+    }
+    for (int i = 0; i < count; i++) {
+        sorted[i].triangle = i;
+    }
+    add_node(out, sorted, 0, count);
+    for (int i = 0; i < count; i++) {
+        out->order[i] = sorted[i].triangle;
+    }
+    find_outward(out);
+    return true;
+}
+
+static float along_edge(Vec3 point, Vec3 from, Vec3 to) {
+    Vec3 edge = vec3_sub(to, from);
+    return clamp(vec3_dot(vec3_sub(point, from), edge) / max_float(vec3_dot(edge, edge), 1e-30F), 0,
+                 1);
+}
+
+typedef struct {
+    float square; /* of the distance */
+    int triangle;
+    Vec3 weights; /* of its corners */
+} Nearest;
+
+static inline void consider(Nearest *nearest, const Affine *corners, Vec3 weights, Vec3 point,
+                            int triangle) {
+    Vec3 way = vec3_sub(point, affine_vector(corners, weights));
+    float square = vec3_dot(way, way);
+    if (square < nearest->square || (square == nearest->square && triangle < nearest->triangle)) {
+        *nearest = (Nearest){square, triangle, weights};
+    }
+}
+
+static Affine corners_of(const Model *model, int triangle) {
+    return (Affine){corner_of(model, triangle, 0), corner_of(model, triangle, 1),
+                    corner_of(model, triangle, 2)};
+}
+
+/* Over the triangle itself, or else on an edge that the point is outside of. */
+static void try_triangle(Nearest *nearest, const Model *model, int triangle, Vec3 point) {
+    Affine at = corners_of(model, triangle);
+    Vec3 a = vec3_sub(at.x, point);
+    Vec3 b = vec3_sub(at.y, point);
+    Vec3 c = vec3_sub(at.z, point);
+    Vec3 gap =
+        vec3_max(vec3_min(a, vec3_min(b, c)), vec3_min(vec3_max(a, vec3_max(b, c)), vec3(0, 0, 0)));
+    if (vec3_dot(gap, gap) > nearest->square) {
+        return;
+    }
+    Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    Vec3 areas = vec3(vec3_dot(vec3_cross(b, c), normal), vec3_dot(vec3_cross(c, a), normal),
+                      vec3_dot(vec3_cross(a, b), normal));
+    if (vec3_least(areas) > 0) {
+        consider(nearest, &at, vec3_scale(areas, 1 / (areas.x + areas.y + areas.z)), point,
+                 triangle);
+    }
+    if (areas.x <= 0) {
+        float t = along_edge(point, at.y, at.z);
+        consider(nearest, &at, vec3(0, 1 - t, t), point, triangle);
+    }
+    if (areas.y <= 0) {
+        float t = along_edge(point, at.z, at.x);
+        consider(nearest, &at, vec3(t, 0, 1 - t), point, triangle);
+    }
+    if (areas.z <= 0) {
+        float t = along_edge(point, at.x, at.y);
+        consider(nearest, &at, vec3(1 - t, t, 0), point, triangle);
+    }
+}
+
+static float square_to(const ModelNode *node, Vec3 point) {
+    Vec3 way = vec3_sub(point, vec3_max(node->bounds.low, vec3_min(node->bounds.high, point)));
+    return vec3_dot(way, way);
+}
+
+float model_distance(const Model *model, Vec3 point, int *hint) {
+    Nearest nearest = {INFINITY, *hint, {1, 0, 0}};
+    try_triangle(&nearest, model, *hint, point);
+    const ModelNode *waiting[MAX_DEPTH] = {model->nodes};
+    for (int count = 1; count > 0;) {
+        const ModelNode *node = waiting[--count];
+        if (square_to(node, point) > nearest.square) {
+            continue;
+        }
+        for (int i = 0; i < node->count; i++) {
+            try_triangle(&nearest, model, model->order[node->first + i], point);
+        }
+        if (node->count == 0) {
+            const ModelNode *other = model->nodes + node->first;
+            bool next_is_nearer = square_to(node + 1, point) < square_to(other, point);
+            waiting[count++] = next_is_nearer ? other : node + 1;
+            waiting[count++] = next_is_nearer ? node + 1 : other;
+        }
+    }
+    *hint = nearest.triangle;
+    const int *vertices = model->mesh.indices + 3 * nearest.triangle;
+    const int *places = model->mesh.places;
+    Affine at = corners_of(model, nearest.triangle);
+    Affine outward = {model->outward[places[vertices[0]]], model->outward[places[vertices[1]]],
+                      model->outward[places[vertices[2]]]};
+    Vec3 normal = vec3_least(nearest.weights) > 0
+                      ? vec3_cross(vec3_sub(at.y, at.x), vec3_sub(at.z, at.x))
+                      : affine_vector(&outward, nearest.weights);
+    return copysignf(sqrtf(nearest.square),
+                     vec3_dot(vec3_sub(point, affine_vector(&at, nearest.weights)), normal));
+}

@@ -1,0 +1,23 @@
+/* A triangle mesh as a solid: a tree of boxes that finds the signed distance to it. */
+#pragma once
+
+#include "creature/obj.h"
+
+typedef struct {
+    Bounds bounds;
+    int first, count; /* of `order`, in a leaf. Otherwise the count is 0, and children come next and
+                         at `first` */
+} ModelNode;
+
+typedef struct {
+    ObjMesh mesh;
+    Vec3 *outward; /* at each place, weighted by angle, which tells inside from outside */
+    int *order;    /* triangles */
+    ModelNode *nodes;
+    int node_count;
+} Model;
+
+/* Takes `mesh`, and scales it. */
+bool model_make(Model *out, ObjMesh mesh, Vec3 scale, Arena *arena, Error *error);
+/* `hint` is a triangle that is likely to be near, and gets the nearest. */
+float model_distance(const Model *model, Vec3 point, int *hint);

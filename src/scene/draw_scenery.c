@@ -1,0 +1,132 @@
+/* The sky, the props and the planet. The creature stays at the origin, so they move the other way.
+ */
+#include "scene/compose.h"
+
+static Affine planet_frame(const Scenery *scenery, Vec3 travel) {
+    float turn = vec3_length(travel) / (scenery->radius * scenery->unit) * (180 / PI);
+    Affine heading = affine_rotation(vec3(0, azimuth_of(travel), 0));
+    Affine roll = affine_compose(affine_compose(heading, affine_rotation(vec3(-turn, 0, 0))),
+                                 affine_inverse(heading));
+    Affine frame =
+        affine_compose(roll, affine_scaling(vec3(scenery->unit, scenery->unit, scenery->unit)));
+    frame.origin.y = -scenery->radius * scenery->unit;
+    return frame;
+}
+
+static void add_draw(Composer *composer, const SceneryMesh *mesh, const Affine *frame) {
+    const Subject *subject = composer->figure->subject;
+    const WorldSpec *world = &subject->staging.world;
+    Color haze = world->sky.count > 0 ? world->sky.colors[1] : world->paper;
+    if (mesh->triangle_count == 0) {
+        return;
+    }
+    scene_add(composer->scene,
+              (Draw){.shader = "scenery",
+                     .variant = subject->staging.light.style == LIGHT_STUDIO,
+                     .paint_layers = mesh->paint_layers,
+                     .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+                     .streams = {{mesh->vertices, sizeof(SceneryVertex) / sizeof(Vec4)},
+                                 {mesh->paint, 3 * mesh->paint_layers}},
+                     .vertex_count = mesh->vertex_count,
+                     .indices = mesh->indices,
+                     .triangle_count = mesh->triangle_count,
+                     .settings = {
+                         vec4_from(frame->x, frame->origin.x), vec4_from(frame->y, frame->origin.y),
+                         vec4_from(frame->z, frame->origin.z),
+                         vec4_from(color_linear(haze), world->haze / subject->scenery->unit)}});
+}
+
+/* Whether some of a tree is in the picture, and none of it in the way. */
+static bool shows(const Composer *composer, const Tree *tree, const Affine *frame) {
+    enum {
+        STOPS = 6
+    };
+    const Subject *subject = composer->figure->subject;
+    const Camera *camera = &composer->viewpoint->camera;
+    Affine view = affine_inverse(camera_frame(camera));
+    Vec3 creature = affine_point(
+        &view, vec3(0, subject->creature.bounds.high.y * subject->profile->spec.scale / 2, 0));
+    PixelSize size = composer->scene->size;
+    float slope = lens_slope(camera->lens);
+    float reach = subject->scenery->unit * (tree->spread + tree->height / STOPS);
+    bool seen = false;
+    for (int stop = 0; stop <= STOPS; stop++) {
+        Vec3 at = affine_point(&view,
+                               affine_point(frame, vec3_along(tree->foot, tree->up,
+                                                              tree->height * (float)stop / STOPS)));
+        float half = slope * (reach - at.z);
+        seen |= at.z < reach && fabsf(at.y) < half + 1.3F * reach &&
+                fabsf(at.x) < half * (float)size.width / (float)size.height + 1.3F * reach;
+        Vec3 aside = vec3_sub(at, vec3_scale(creature, at.z / creature.z));
+        if (composer->viewpoint->keeps_clear && at.z > creature.z && at.z < reach &&
+            vec3_length(aside) < reach + 0.6F * subject->size) {
+            return false;
+        }
+    }
+    return seen;
+}
+
+static void keep_facing(SceneryMesh *kept, const SceneryMesh *mesh, int first, int count,
+                        Vec3 eye) {
+    for (const uint32_t *at = mesh->indices + 3 * first; at < mesh->indices + 3 * (first + count);
+         at += 3) {
+        Vec3 a = vec3_of(mesh->vertices[at[0]].position);
+        Vec3 normal = vec3_cross(vec3_sub(vec3_of(mesh->vertices[at[1]].position), a),
+                                 vec3_sub(vec3_of(mesh->vertices[at[2]].position), a));
+        if (vec3_dot(normal, vec3_sub(eye, a)) > 0) {
+            memcpy(kept->indices + 3 * kept->triangle_count++, at, 3 * sizeof *at);
+        }
+    }
+}
+
+/* The first `ground` triangles are always candidates; the rest are trees. */
+static bool draw_mesh(Composer *composer, const SceneryMesh *mesh, int ground, Affine frame) {
+    const Scenery *scenery = composer->figure->subject->scenery;
+    Affine inverse = affine_inverse(frame);
+    Vec3 eye = affine_point(&inverse, composer->viewpoint->camera.position);
+    SceneryMesh kept = *mesh;
+    kept.triangle_count = 0;
+    kept.indices = ARENA_NEW(composer->arena, uint32_t, 3 * mesh->triangle_count, composer->error);
+    if (!kept.indices) {
+        return false;
+    }
+    keep_facing(&kept, mesh, 0, ground, eye);
+    for (int i = 0; ground < mesh->triangle_count && i < scenery->tree_count; i++) {
+        const Tree *tree = &scenery->trees[i];
+        keep_facing(&kept, mesh, tree->first_triangle,
+                    shows(composer, tree, &frame) ? tree->triangle_count : 0, eye);
+    }
+    add_draw(composer, &kept, &frame);
+    return true;
+}
+
+bool draw_scenery(Composer *composer) {
+    const Subject *subject = composer->figure->subject;
+    const Scenery *scenery = subject->scenery;
+    ColorList sky = subject->staging.world.sky;
+    if (!composer->viewpoint->shows_world || (sky.count == 0 && scenery->triangle_count == 0)) {
+        return true;
+    }
+    PixelSize size = composer->scene->size;
+    composer->margin = (float)(size.width + size.height);
+    if (sky.count > 0) {
+        scene_add(composer->scene, (Draw){.shader = "sky",
+                                          .passes = {[PASS_COLOR] = true},
+                                          .mode = SURFACE_UNDER,
+                                          .triangle_count = 1,
+                                          .settings = {vec4_from(color_linear(sky.colors[0]), 0),
+                                                       vec4_from(color_linear(sky.colors[1]), 0)}});
+    }
+    Vec3 travel = composer->figure->pose->travel;
+    Affine ground = affine_scaling(vec3(scenery->unit, scenery->unit, scenery->unit));
+    ground.origin = vec3_scale(travel, -1);
+    if (scenery->radius > 0) {
+        Affine planet = planet_frame(scenery, travel);
+        ground = affine_compose(planet, affine_translation(vec3(0, scenery->radius, 0)));
+        if (!draw_mesh(composer, &scenery->planet, scenery->ground_triangles, planet)) {
+            return false;
+        }
+    }
+    return scenery->props.triangle_count == 0 ||
+           draw_mesh(composer, &scenery->props, scenery->props.triangle_count, ground);
+}

@@ -1,0 +1,15 @@
+/* `animate`: one take whose tiles are frames, each encoded and dropped as soon as it is drawn. */
+#pragma once
+
+#include "shoot/pipeline.h"
+
+typedef struct {
+    PictureRequest picture;
+    float duration, fps, quality;
+    bool turntable;
+    const char *output;
+} AnimationRequest;
+
+extern const FieldTable animation_table;
+
+bool animation_run(cJSON *result, const AnimationRequest *request, Studio *studio, Error *error);
