@@ -87,8 +87,8 @@ TEST(a_view_that_was_edited_is_not_hidden_by_the_kept_camera) {
 
 TEST(a_new_look_or_a_new_driver_is_named_as_the_cause) {
     approve_a_fox();
-    shell("cp golden/kit/walk.png golden/kit/idle.png; sed -i 's/\"pixels\": \"./\"pixels\": "
-          "\"0x/' golden/kit/manifest.json");
+    shell("cp golden/kit/walk.png golden/kit/idle.png");
+    shell("sed -i 's/\"pixels\": \"[0-9a-f]*/\"pixels\": \"1/' golden/kit/manifest.json");
     const cJSON *tile = first_tile(bestiary(1, "check"));
     assert_string_equal(text_at(tile, "stage"), "pixels");
     assert_near(number_at(tile, "threshold"), 0.1, 0);
