@@ -17,3 +17,16 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0:exitcode=99;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
 endforeach()
+
+add_library(drift SHARED accept/drift.c)
+target_link_libraries(drift PRIVATE warnings ${CMAKE_DL_LIBS})
+add_dependencies(accept_determinism drift)
+target_compile_definitions(accept_determinism PRIVATE DRIFT_LIBRARY="$<TARGET_FILE:drift>")
+
+add_executable(portable_hashes portable/hashes.c)
+target_link_libraries(portable_hashes PRIVATE core)
+add_test(NAME portable_hashes COMMAND portable_hashes "${PROJECT_SOURCE_DIR}/golden")
+
+add_test(NAME web_report COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/web/report.test.js")
+set_tests_properties(web_report PROPERTIES TIMEOUT 600 ENVIRONMENT
+  "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")

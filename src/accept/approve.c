@@ -7,10 +7,9 @@
 
 #include <string.h>
 
-#define MAX_FILE_BYTES ((size_t)256 << 20)
-
 static const Field approve_fields[] = {
     FIELD(ApproveRequest, all, FIELD_BOOL, .help = "Approves every case that the check wrote."),
+    FIELD(ApproveRequest, prune, FIELD_BOOL, .help = "Removes the goldens that belong to no case."),
     FIELD(ApproveRequest, from, FIELD_TEXT, .initial_text = "out", .unit = "DIR",
           .help = "The output folder of the check."),
 };
@@ -162,9 +161,7 @@ static bool copy_file(const char *from_folder, const char *to_folder, const char
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
     const char *from = manifest_path(from_folder, name, suffix, &scratch, error);
     const char *to = manifest_path(to_folder, name, suffix, &scratch, error);
-    Bytes content;
-    bool copied = from && to && file_read(&content, from, MAX_FILE_BYTES, &scratch, error) &&
-                  file_write(to, content, error);
+    bool copied = from && to && file_copy(from, to, error);
     arena_free(&scratch);
     return copied;
 }
@@ -235,11 +232,24 @@ static bool approve_case(cJSON *results, const Approval *approval, int index) {
     return approved;
 }
 
+static bool prune(cJSON *pruned, const Approval *approval) {
+    NameList orphans;
+    bool going = suite_find_orphans(&orphans, &approval->suite, approval->arena, approval->error);
+    for (int i = 0; going && i < orphans.count; i++) {
+        const char *folder = arena_printf(approval->arena, approval->error, "%s/%s",
+                                          approval->suite.folder, orphans.names[i]);
+        going = folder && folder_remove(folder, approval->error);
+        cJSON_AddItemToArray(pruned, json_format("%s", folder ? folder : ""));
+    }
+    return going;
+}
+
 bool approve_run(cJSON *result, const ApproveRequest *request, Arena *arena, Error *error) {
     Approval approval = {.request = request, .arena = arena, .error = error};
     NameList named = request->suite.cases;
-    if (request->all == (named.count > 0)) {
-        return FAIL(error, ERROR_USAGE, "name the cases or tiles to approve, or give --all");
+    if (request->all ? named.count > 0 : named.count == 0 && !request->prune) {
+        return FAIL(error, ERROR_USAGE,
+                    "name the cases or tiles to approve, or give --all or --prune");
     }
     if (!suite_load(&approval.suite, &request->suite, arena, error)) {
         return false;
@@ -257,5 +267,5 @@ bool approve_run(cJSON *result, const ApproveRequest *request, Arena *arena, Err
     for (int i = 0; going && i < count; i++) {
         going = !approval.choices[i].tiles || approve_case(results, &approval, i);
     }
-    return going;
+    return going && (!request->prune || prune(cJSON_AddArrayToObject(result, "pruned"), &approval));
 }

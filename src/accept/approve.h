@@ -7,7 +7,7 @@
 
 typedef struct {
     SuiteRequest suite;
-    bool all;
+    bool all, prune;
     const char *from;
 } ApproveRequest;
 

@@ -1,16 +1,22 @@
 #include "accept/check.h"
 
+#include "accept/inspection.h"
 #include "accept/judge.h"
+#include "accept/shard.h"
+#include "accept/verdict.h"
 #include "base/text.h"
-#include "base/version.h"
 #include "image/png_file.h"
 #include "shoot/sheet.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const Field check_fields[] = {
     FIELD(CheckRequest, output, FIELD_TEXT, .initial_text = "out", .unit = "DIR",
-          .help = "Where sheets, tiles, heat maps and report.json go."),
+          .help = "Where sheets, tiles, heat maps and reports go."),
+    SHARD_FIELD(CheckRequest),
+    FIELD(CheckRequest, rules, FIELD_BOOL, .initial = {1},
+          .help = "Applies the art rules; --rules=false leaves them out."),
     FIELD(CheckRequest, reframe, FIELD_BOOL,
           .help = "Fits the cameras anew, in place of reusing the approved ones."),
     FIELD(CheckRequest, device, FIELD_CHOICE, .choices = CHOICES(device_names),
@@ -25,7 +31,6 @@ const FieldTable check_table = {"request", "", FIELDS(CheckRequest, check_fields
 typedef struct {
     int index; /* in the suite */
     cJSON *result;
-    ExitStatus status;
     Hash source;
     cJSON *golden;
     const char *golden_folder;
@@ -33,24 +38,16 @@ typedef struct {
     StagedFolder output;
     Sheet sheet;
     cJSON **verdicts;
+    Inspections inspections;
 } CaseRun;
 
 typedef struct {
     const CheckRequest *request;
     Suite suite;
+    Shard shard;
     CaseRun *cases;
-    int count;
+    int count, count_in_all_shards;
 } Check;
-
-static bool keep_cameras(Shoot *shoot, const cJSON *golden, Error *error) {
-    KeptCamera *cameras = ARENA_NEW(&shoot->arena, KeptCamera, shoot->tile_count, error);
-    for (int i = 0; cameras && i < shoot->tile_count; i++) {
-        if (manifest_camera(&cameras[i], manifest_tile(golden, shoot->tiles[i]->name))) {
-            shoot->tiles[i]->kept = &cameras[i];
-        }
-    }
-    return cameras != NULL;
-}
 
 /* The case's folder is replaced whole, so it must be one that a check wrote. */
 static bool open_output(CaseRun *run, const Check *check, Arena *arena, Error *error) {
@@ -91,13 +88,22 @@ static bool open_case(void *context, int number, Shoot *shoot, Error *error) {
         run->verdicts[i] = json_append_object(json_get(run->result, "tiles"));
         json_put(run->verdicts[i], "name", json_format("%s", shoot->tiles[i]->name));
     }
-    return run->verdicts && (check->request->reframe || keep_cameras(shoot, run->golden, error)) &&
+    return run->verdicts &&
+           (check->request->reframe || suite_keep_cameras(shoot, run->golden, error)) &&
            open_output(run, check, arena, error);
 }
 
 static bool review_tile(void *context, int number, int tile_index, const Tile *tile, Error *error) {
-    const CaseRun *run = &((const Check *)context)->cases[number];
-    Trial trial = {tile, run->shoot->renderer, run->golden, run->golden_folder, run->output.path};
+    const Check *check = context;
+    const CaseRun *run = &check->cases[number];
+    const CaseSpec *spec = suite_case(&check->suite, run->index);
+    Trial trial = {tile,
+                   run->shoot->renderer,
+                   run->golden,
+                   run->golden_folder,
+                   run->output.path,
+                   spec->threshold,
+                   spec->driver_threshold};
     return judge_tile(run->verdicts[tile_index], &trial, error);
 }
 
@@ -132,6 +138,8 @@ static bool write_case(CaseRun *run, Shoot *shoot, Error *error) {
     json_put(run->result, "renderer", json_format("%s", shoot->renderer));
     json_put(run->result, "sheet", json_format("%s", sheet));
     json_put(run->result, "folder", json_format("%s", run->output.target));
+    json_put(run->result, "summary",
+             json_format("%d tile%s", shoot->tile_count, text_plural(shoot->tile_count)));
     return manifest_save(manifest, run->output.path, &shoot->arena, error) &&
            staged_folder_commit(&run->output, error) && sheet_label(&run->sheet, shoot, error) &&
            png_file_save(sheet, &(PngFile){shoot->picture}, PNG_EFFORT_FAST, error);
@@ -144,18 +152,85 @@ static void close_case(void *context, int number, Shoot *shoot, const Error *fai
     if (failure || !write_case(run, shoot, &error)) {
         suite_blame(&check->suite, run->index, &error);
         json_put(run->result, "tiles", cJSON_CreateArray());
-        json_put(run->result, "error", json_from_error(&error));
-        run->status = error_status(&error);
+        verdict_put_error(run->result, &error);
     }
-    const cJSON *verdict;
-    cJSON_ArrayForEach (verdict, json_get(run->result, "tiles")) {
-        run->status =
-            strcmp(json_text(verdict, "verdict"), "pass") == 0 ? run->status : STATUS_FAILED;
-    }
-    json_put(run->result, "verdict",
-             cJSON_CreateString(run->status == STATUS_PASSED ? "pass" : "fail"));
     if (run->output.path) {
         staged_folder_close(&run->output);
+    }
+}
+
+static bool add_individuals(CaseRun *run, Shoot *shoot, const Shoot *sheet, Error *error) {
+    run->inspections =
+        (Inspections){ARENA_NEW(&shoot->arena, Inspection, sheet->take_count, error)};
+    bool added = run->inspections.inspections != NULL;
+    for (int i = 0; added && i < sheet->take_count; i++) {
+        added = inspections_add(&run->inspections, shoot, sheet->takes[i]->bundle,
+                                &sheet->takes[i]->options, error);
+    }
+    return added && shoot_group_tiles(shoot, error);
+}
+
+static void release_shoot(void *shoot) {
+    shoot_free(shoot);
+    free(shoot);
+}
+
+/* The sheet is planned again, only to learn its individuals. */
+static bool open_rules(void *context, int number, Shoot *shoot, Error *error) {
+    const Check *check = context;
+    CaseRun *run = &check->cases[number];
+    if (json_get(run->result, "error")) {
+        return true;
+    }
+    Shoot *sheet = malloc(sizeof *sheet);
+    if (sheet) {
+        shoot_begin(sheet);
+    }
+    shoot->device =
+        check->request->device == FIELD_ABSENT ? check->suite.device : check->request->device;
+    return arena_adopt(&shoot->arena, sheet, release_shoot, error) &&
+           suite_plan_case(sheet, &run->source, &check->suite, run->index, error) &&
+           add_individuals(run, shoot, sheet, error);
+}
+
+static bool study_probe(void *context, int number, const Tile *tile, const Figure *figure,
+                        Error *error) {
+    return inspections_study(&((const Check *)context)->cases[number].inspections, tile, figure,
+                             error);
+}
+
+static bool review_probe(void *context, int number, int tile_index, const Tile *tile,
+                         Error *error) {
+    (void)tile_index;
+    return inspections_review(&((const Check *)context)->cases[number].inspections, tile, error);
+}
+
+/* Says only how an individual differs from the case's first. */
+static void label_individual(char *out, size_t size, const Take *take, const Take *first) {
+    NameList variants = take->options.variants;
+    char seed[24] = "";
+    if (take->options.seed != first->options.seed) {
+        snprintf(seed, sizeof seed, "seed %u: ", take->options.seed);
+    }
+    bool other = take->bundle != first->bundle;
+    bool varies = variants.count > first->options.variants.count;
+    snprintf(out, size, "%s%s%s%s%s", other ? take->profile.spec.name : "", other ? ": " : "", seed,
+             varies ? variants.names[variants.count - 1] : "", varies ? ": " : "");
+}
+
+static void close_rules(void *context, int number, Shoot *shoot, const Error *failure) {
+    const Check *check = context;
+    CaseRun *run = &check->cases[number];
+    cJSON *verdicts = cJSON_AddArrayToObject(run->result, "rules");
+    if (failure) {
+        Error error = *failure;
+        suite_blame(&check->suite, run->index, &error);
+        verdict_put_error(run->result, &error);
+    }
+    for (int i = 0; !failure && i < run->inspections.count; i++) {
+        char label[256];
+        label_individual(label, sizeof label, shoot->takes[i], shoot->takes[0]);
+        inspection_judge(verdicts, &run->inspections.inspections[i], label);
     }
 }
 
@@ -177,10 +252,9 @@ static bool choose_cases(Check *check, cJSON *results, Arena *arena, Error *erro
         chosen[index] = true;
     }
     for (int index = 0; index < suite->spec.cases.count; index++) {
-        if (asked.count > 0 ? chosen[index] : suite_runs(suite, index)) {
-            cJSON *result = json_append_object(results);
-            cJSON_AddStringToObject(result, "name", suite->spec.cases.names[index]);
-            cJSON_AddStringToObject(result, "verdict", "fail");
+        if ((asked.count > 0 ? chosen[index] : suite_runs(suite, index)) &&
+            shard_has(check->shard, check->count_in_all_shards++)) {
+            cJSON *result = verdict_add_case(results, suite->spec.cases.names[index]);
             cJSON_AddArrayToObject(result, "tiles");
             check->cases[check->count++] = (CaseRun){.index = index, .result = result};
         }
@@ -188,94 +262,71 @@ static bool choose_cases(Check *check, cJSON *results, Arena *arena, Error *erro
     return true;
 }
 
-static bool find_problems(cJSON *problems, const Check *check, Arena *arena, Error *error) {
+static bool find_problems(cJSON *result, const Check *check, Arena *arena, Error *error) {
     NameList uncovered = {0};
     if (check->request->suite.cases.count == 0 &&
         !suite_find_uncovered(&uncovered, &check->suite, arena, error)) {
         return false;
     }
-    if (check->count == 0) {
-        cJSON *problem = json_append_object(problems);
-        cJSON_AddStringToObject(problem, "reason", "empty_suite");
-        json_put(problem, "message",
-                 json_format("%s has no case to run", check->suite.document.file));
+    if (check->count_in_all_shards == 0) {
+        verdict_add_problem(result, "empty_suite", "%s has no case to run",
+                            check->suite.document.file);
     }
     for (int i = 0; i < uncovered.count; i++) {
-        cJSON *problem = json_append_object(problems);
-        cJSON_AddStringToObject(problem, "reason", "no_case");
+        cJSON *problem = verdict_add_problem(
+            result, "no_case", "the profile %s has no case: add one to %s, or list it in \"skip\"",
+            uncovered.names[i], check->suite.document.file);
         json_put(problem, "profile", json_format("%s", uncovered.names[i]));
-        json_put(problem, "message",
-                 json_format("the profile %s has no case: add one to %s, or list it in \"skip\"",
-                             uncovered.names[i], check->suite.document.file));
     }
     return true;
 }
 
-static void write_argument(FILE *out, const char *flag, const char *value, const char *usual) {
-    if (!value || strcmp(value, usual) == 0) {
-        return;
-    }
-    bool plain =
-        !value[strspn(value, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./")];
-    fprintf(out, " %s%s", flag, plain ? "" : "'");
-    for (; *value; value++) {
-        fprintf(out, *value == '\'' ? "'\\''" : "%c", *value);
-    }
-    fputs(plain ? "" : "'", out);
-}
-
-static bool add_approve_command(cJSON *result, const Check *check, Arena *arena, Error *error) {
+static bool describe_suite(cJSON *result, const Check *check, Arena *arena, Error *error) {
     const SuiteRequest *asked = &check->request->suite;
-    Text text;
-    if (!text_open(&text, error)) {
+    cJSON *suite = cJSON_AddObjectToObject(result, "suite");
+    json_put(suite, "golden", json_format("%s", asked->golden));
+    json_put(suite, "profiles", json_format("%s", asked->profiles ? asked->profiles : ""));
+    json_put(suite, "environment", json_format("%s", asked->environment ? asked->environment : ""));
+    NameList orphans = {0};
+    if (asked->cases.count == 0 && !suite_find_orphans(&orphans, &check->suite, arena, error)) {
         return false;
     }
-    int failed = 0;
-    for (const CaseRun *run = check->cases; run < check->cases + check->count; run++) {
-        if (run->status == STATUS_FAILED) {
-            write_argument(text.stream, "", json_text(run->result, "name"), "");
-            failed++;
-        }
+    cJSON *list = cJSON_AddArrayToObject(result, "orphans");
+    for (int i = 0; i < orphans.count; i++) {
+        cJSON_AddItemToArray(list, json_format("%s", orphans.names[i]));
     }
-    write_argument(text.stream, "--golden ", asked->golden, "golden");
-    write_argument(text.stream, "--profiles ", asked->profiles, "");
-    write_argument(text.stream, "--environment ", asked->environment, "");
-    write_argument(text.stream, "--from ", check->request->output, "out");
-    const char *arguments = text_close(&text, arena, error);
-    if (arguments && failed > 0) {
-        json_put(result, "approve_command", json_format("bestiary approve%s", arguments));
+    Hash whole =
+        json_hash(hash_string(0, json_text(suite, "environment")), check->suite.document.root);
+    for (int i = 0; i < asked->cases.count; i++) {
+        whole = hash_string(whole, asked->cases.names[i]);
     }
-    return arguments != NULL;
+    shard_describe(result, check->shard, whole);
+    return true;
 }
 
-bool check_run(cJSON *result, ExitStatus *status, const CheckRequest *request, Studio *studio,
-               Arena *arena, Error *error) {
+bool check_run(cJSON *result, const CheckRequest *request, Studio *studio, Arena *arena,
+               Error *error) {
     Check check = {.request = request};
     if (path_is_within(request->output, request->suite.golden)) {
         return FAIL_AT(error, "output", ERROR_CONFLICT,
                        "a check never writes among the goldens; only approve does");
     }
-    cJSON_AddStringToObject(result, "verdict", "fail");
-    cJSON *problems = cJSON_AddArrayToObject(result, "problems");
-    if (!suite_load(&check.suite, &request->suite, arena, error) ||
-        !choose_cases(&check, cJSON_AddArrayToObject(result, "cases"), arena, error) ||
-        !find_problems(problems, &check, arena, error) ||
-        !pipeline_run(studio,
-                      &(ShootSource){check.count, &check, open_case, review_tile, close_case},
-                      error)) {
+    cJSON *cases = verdict_begin(result, "check");
+    if (!shard_parse(&check.shard, request->shard, error) ||
+        !suite_load(&check.suite, &request->suite, arena, error) ||
+        !choose_cases(&check, cases, arena, error) ||
+        !find_problems(result, &check, arena, error) ||
+        !describe_suite(result, &check, arena, error)) {
         return false;
     }
-    *status = cJSON_GetArraySize(problems) > 0 ? STATUS_FAILED : STATUS_PASSED;
-    for (const CaseRun *run = check.cases; run < check.cases + check.count; run++) {
-        if (run->status > STATUS_FAILED && run->status > *status) {
-            json_put(result, "error", json_copy(json_get(run->result, "error")));
-        }
-        *status = run->status > *status ? run->status : *status;
-    }
-    json_put(result, "verdict", cJSON_CreateString(*status == STATUS_PASSED ? "pass" : "fail"));
-    cJSON_AddStringToObject(result, "version", BESTIARY_VERSION);
-    cJSON_AddNumberToObject(result, "look_version", BESTIARY_LOOK_VERSION);
-    const char *report = arena_printf(arena, error, "%s/report.json", request->output);
-    return report && add_approve_command(result, &check, arena, error) &&
-           json_save(result, report, arena, error);
+    /* Each case is two shoots: its sheet, and then its rules. */
+    ShootSource sheets = {check.count, &check, open_case, review_tile, close_case};
+    ShootSource rules = {request->rules ? check.count : 0,
+                         &check,
+                         open_rules,
+                         review_probe,
+                         close_rules,
+                         study_probe};
+    return pipeline_run(studio, &sheets, error) && pipeline_run(studio, &rules, error) &&
+           check_add_approve_command(result, request->output, arena, error);
 }

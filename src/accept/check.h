@@ -1,5 +1,5 @@
-/* `check`: draws a suite's cases and judges each tile against its golden. It passes nothing by
- * default, and writes only to its output folder. */
+/* `check`: draws a suite's cases, judges each tile against its golden and holds each individual to
+ * the art rules. It passes nothing by default, and writes only to its output folder. */
 #pragma once
 
 #include "accept/suite.h"
@@ -7,14 +7,16 @@
 
 typedef struct {
     SuiteRequest suite;
-    const char *output;
-    bool reframe;
+    const char *output, *shard;
+    bool reframe, rules;
     int device;
 } CheckRequest;
 
 extern const FieldTable check_table;
 
-/* A case that cannot be drawn does not stop the others. It raises `status`, and the first such
- * error is the result's "error". */
-bool check_run(cJSON *result, ExitStatus *status, const CheckRequest *request, Studio *studio,
-               Arena *arena, Error *error);
+/* A case that cannot be drawn does not stop the others. See verdict.h for the result. */
+bool check_run(cJSON *result, const CheckRequest *request, Studio *studio, Arena *arena,
+               Error *error);
+
+/* Adds "approve_command" when some tile differs from its golden. `from` is where the tiles are. */
+bool check_add_approve_command(cJSON *result, const char *from, Arena *arena, Error *error);

@@ -17,8 +17,8 @@ enum {
 
 typedef struct {
     const char *name;
-    int pixels;
-    bool before, after; /* whether it shows at all */
+    int pixels, family_pixels; /* the second with its other copies */
+    bool before, after;        /* whether it shows at all */
 } PartTally;
 
 /* The new ids come first, then the approved ids that no longer have a name among them. */
@@ -74,15 +74,31 @@ static void tally_pixels(const Tally *tally, const Difference *difference,
     }
 }
 
+static void sum_families(const Tally *tally) {
+    for (PartTally *part = tally->parts; part < tally->parts + tally->count; part++) {
+        size_t stem = strcspn(part->name, "(") + 1;
+        for (int i = 0; part->pixels > 0 && i < tally->count; i++) {
+            part->family_pixels +=
+                strncmp(part->name, tally->parts[i].name, stem) == 0 ? tally->parts[i].pixels : 0;
+        }
+    }
+}
+
+/* Not so a sliver of one leg that peeps out while all of them move. */
+static bool came_or_went(const PartTally *part) {
+    return part->before != part->after && part->pixels > 0 &&
+           16 * part->pixels > part->family_pixels;
+}
+
 /* A part that came or went is the likeliest cause. The background is mostly the blur of others. */
 static int weight_of(const PartTally *part) {
-    bool came_or_went = part->before != part->after && part->pixels > 0;
     return strcmp(part->name, "background") == 0 ? part->pixels / 8
-                                                 : part->pixels + (came_or_went << 26);
+                                                 : part->family_pixels + (came_or_went(part) << 26);
 }
 
 static int by_weight(const void *left, const void *right) {
     int order = weight_of(right) - weight_of(left);
+    order = order ? order : ((const PartTally *)right)->pixels - ((const PartTally *)left)->pixels;
     return order ? order
                  : strcmp(((const PartTally *)left)->name, ((const PartTally *)right)->name);
 }
@@ -103,6 +119,7 @@ static bool add_parts(cJSON *parts, const Difference *difference, const cJSON *i
                   approved.image.width == difference->ids->width &&
                   approved.image.height == difference->ids->height;
     tally_pixels(&tally, difference, usable ? &approved.image : NULL);
+    sum_families(&tally);
     qsort(tally.parts, (size_t)tally.count, sizeof(PartTally), by_weight);
     for (const PartTally *part = tally.parts; part < tally.parts + tally.count; part++) {
         if (part->pixels > 0) {
@@ -110,9 +127,9 @@ static bool add_parts(cJSON *parts, const Difference *difference, const cJSON *i
             cJSON_AddStringToObject(entry, "name", part->name);
             cJSON_AddNumberToObject(entry, "pixels", part->pixels);
             cJSON_AddStringToObject(entry, "change",
-                                    !part->after    ? "gone"
-                                    : !part->before ? "new"
-                                                    : "changed");
+                                    !came_or_went(part) ? "changed"
+                                    : part->after       ? "new"
+                                                        : "gone");
         }
     }
     return true;
@@ -128,15 +145,28 @@ static void add_change(cJSON *changes, const char *path, const cJSON *from, cons
 }
 
 static void find_changes(cJSON *changes, const char *path, const cJSON *from, const cJSON *to) {
-    if (!cJSON_IsObject(from) || !cJSON_IsObject(to)) {
+    char inner[512];
+    /* A list of numbers reads best whole; one of keys or events, member by member. */
+    if (cJSON_IsArray(from) && cJSON_IsArray(to) && cJSON_IsObject(to->child) &&
+        cJSON_GetArraySize(from) == cJSON_GetArraySize(to)) {
+        int index = 0;
+        for (const cJSON *old = from->child, *now = to->child; old && now;
+             old = old->next, now = now->next) {
+            snprintf(inner, sizeof inner, "%.400s.%d", path, index++);
+            find_changes(changes, inner, old, now);
+        }
+        return;
+    }
+    /* A section that the profile left to its defaults is no new thing: its fields are the news. */
+    bool opens = !from && cJSON_IsObject(to) && !strchr(path, '.');
+    if (!opens && (!cJSON_IsObject(from) || !cJSON_IsObject(to))) {
         if (json_hash(0, from) != json_hash(0, to)) {
             add_change(changes, path, from, to);
         }
         return;
     }
-    char inner[512];
     const cJSON *sides[] = {to, from};
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && sides[side]; side++) {
         for (const cJSON *member = sides[side]->child; member; member = member->next) {
             if (side == 0 || !json_get(to, member->string)) {
                 snprintf(inner, sizeof inner, "%.400s%s%.100s", path, path[0] ? "." : "",
@@ -162,19 +192,52 @@ static void add_changes(cJSON *changes, const Tile *tile, const cJSON *record,
     cJSON_Delete(now);
 }
 
+static bool is_copy_of(const cJSON *part, const cJSON *first) {
+    const char *name = json_text(first, "name");
+    size_t stem = strcspn(name, "(");
+    return part == first || (name[stem] && strncmp(json_text(part, "name"), name, stem + 1) == 0 &&
+                             strcmp(json_text(part, "change"), json_text(first, "change")) == 0);
+}
+
+/* "ear (left, right): 212 px" */
+static void tell_copies(FILE *out, const cJSON *first) {
+    enum {
+        MOST_COPIES_TOLD = 3
+    };
+    const char *name = json_text(first, "name");
+    int stem = (int)strcspn(name, "(");
+    int copies = 0;
+    double pixels = 0;
+    fprintf(out, "%.*s", stem, name);
+    for (const cJSON *part = first; part; part = part->next) {
+        const char *copy = is_copy_of(part, first) ? json_text(part, "name") + stem : NULL;
+        pixels += copy ? json_number(part, "pixels") : 0;
+        if (copy && copy[0] && copies++ < MOST_COPIES_TOLD) {
+            fprintf(out, "%s%.*s", copies > 1 ? ", " : "(", (int)strcspn(copy + 1, ")"), copy + 1);
+        }
+    }
+    const char *change = json_text(first, "change");
+    bool plain = strcmp(change, "changed") == 0;
+    fprintf(out, "%s%s%s%s: %.0f px", copies > MOST_COPIES_TOLD ? "..." : "", copies > 0 ? ")" : "",
+            plain ? "" : " is ", plain ? "" : change, pixels);
+}
+
 static void tell_parts(FILE *out, const cJSON *parts) {
-    int count = cJSON_GetArraySize(parts);
-    for (int i = 0; i < min_int(count, MOST_PARTS_TOLD); i++) {
-        const cJSON *part = cJSON_GetArrayItem(parts, i);
-        const char *change = json_text(part, "change");
-        bool plain = strcmp(change, "changed") == 0;
-        fprintf(out, "%s%s%s%s: %g px", i ? ", " : "", json_text(part, "name"), plain ? "" : " is ",
-                plain ? "" : change, json_number(part, "pixels"));
+    int told = 0;
+    for (const cJSON *part = parts->child; part; part = part->next) {
+        const cJSON *first = parts->child;
+        while (!is_copy_of(part, first)) {
+            first = first->next;
+        }
+        if (first == part && told++ < MOST_PARTS_TOLD) {
+            fputs(told > 1 ? ", " : "", out);
+            tell_copies(out, part);
+        }
     }
-    if (count > MOST_PARTS_TOLD) {
-        fprintf(out, " and %d more", count - MOST_PARTS_TOLD);
+    if (told > MOST_PARTS_TOLD) {
+        fprintf(out, " and %d more", told - MOST_PARTS_TOLD);
     }
-    fputs(count > 0 ? "; " : "", out);
+    fputs(told > 0 ? "; " : "", out);
 }
 
 static const char *brief(const cJSON *value, Arena *arena) {

@@ -28,13 +28,14 @@ static bool compare(cJSON *verdict, const Trial *trial, const Image *golden, con
     }
     bool same_scene = manifest_hash(manifest_tile(trial->golden, tile->name), STAGE_SCENE) ==
                       tile->hashes[STAGE_SCENE];
-    double threshold = same_scene ? THRESHOLD_SAME_SCENE : THRESHOLD_CHANGED_SCENE;
+    double threshold = same_scene ? trial->driver_threshold : trial->threshold;
     if (diff_add_verdict(verdict, &map, threshold)) {
         return true;
     }
     cJSON_AddStringToObject(verdict, "reason", "differs");
     const char *path = manifest_path(trial->output_folder, tile->name, HEAT_SUFFIX, arena, error);
-    return path && diff_save_heat_map(path, &map, golden, arena, error) &&
+    return path && save(trial, golden, GOLDEN_SUFFIX, arena, error) &&
+           diff_save_heat_map(path, &map, golden, arena, error) &&
            difference_name(verdict, &(Difference){trial, &map, ids, threshold}, arena, error);
 }
 

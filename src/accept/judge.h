@@ -9,7 +9,8 @@ typedef struct {
     const char *renderer;
     const cJSON *golden; /* the approved manifest, or NULL */
     const char *golden_folder;
-    const char *output_folder; /* gets the tile, its part-id map and, if it fails, a heat map */
+    const char *output_folder; /* gets the tile, its part ids and, if it differs, golden and heat */
+    float threshold, driver_threshold;
 } Trial;
 
 /* One flat colour, or nothing but the world. */

@@ -8,6 +8,7 @@
 #define TILE_SUFFIX ".png"
 #define PARTS_SUFFIX ".parts.png"
 #define HEAT_SUFFIX ".heat.png"
+#define GOLDEN_SUFFIX ".golden.png"
 
 cJSON *manifest_make(const char *case_name);
 /* `*out` is NULL when the folder has no manifest. */

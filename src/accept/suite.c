@@ -1,5 +1,7 @@
 #include "accept/suite.h"
 
+#include "accept/diff.h"
+#include "accept/manifest.h"
 #include "render/context.h"
 #include "shoot/layout.h"
 
@@ -34,6 +36,10 @@ static const char *const case_kinds[] = {"sheet", "render"};
 static const Field case_fields[] = {
     FIELD(CaseSpec, kind, FIELD_CHOICE, .choices = CHOICES(case_kinds),
           .help = "render is one tile for each seed, state and time."),
+    FIELD(CaseSpec, threshold, FIELD_FLOAT, RANGE(0, 1), .initial = {THRESHOLD_CHANGED_SCENE},
+          .help = "The most that a tile's worst window may differ when its scene has changed."),
+    FIELD(CaseSpec, driver_threshold, FIELD_FLOAT, RANGE(0, 1), .initial = {THRESHOLD_SAME_SCENE},
+          .help = "The same, when only the driver can differ."),
     FIELD(CaseSpec, environments, FIELD_TEXTS, .need = FIELD_OPTIONAL,
           .help = "Runs the case only in these. A case with aa msaa must name some."),
 };
@@ -238,4 +244,83 @@ bool suite_find_uncovered(NameList *out, const Suite *suite, Arena *arena, Error
         }
     }
     return out->names != NULL;
+}
+
+static bool is_claimed(const Suite *suite, const char *folder) {
+    const char *mark = strchr(folder, '@');
+    size_t length = mark ? (size_t)(mark - folder) : strlen(folder);
+    NameList environments = {suite->spec.environments.names, suite->spec.environments.count};
+    for (int i = 0; i < suite->spec.cases.count; i++) {
+        NameList only = suite_case(suite, i)->environments;
+        if (name_equal_span(suite->spec.cases.names[i], folder, length)) {
+            return mark ? is_listed(only.count > 0 ? only : environments, mark + 1)
+                        : only.count == 0;
+        }
+    }
+    return false;
+}
+
+bool suite_find_orphans(NameList *out, const Suite *suite, Arena *arena, Error *error) {
+    if (!folder_list(out, suite->folder, arena, error)) {
+        return false;
+    }
+    int count = 0;
+    for (int i = 0; i < out->count; i++) {
+        const char *manifest =
+            arena_printf(arena, error, "%s/%s/" MANIFEST_FILE, suite->folder, out->names[i]);
+        if (!manifest) {
+            return false;
+        }
+        out->names[count] = out->names[i];
+        count += file_exists(manifest) && !is_claimed(suite, out->names[i]);
+    }
+    out->count = count;
+    return true;
+}
+
+static void add_sources(cJSON *list, const cJSON *source) {
+    for (const cJSON *member = cJSON_IsArray(source) ? source->child : NULL; member;
+         member = member->next) {
+        add_sources(list, member);
+    }
+    bool known = !source || cJSON_IsArray(source);
+    for (const cJSON *other = list->child; !known && other; other = other->next) {
+        known = json_hash(0, other) == json_hash(0, source);
+    }
+    if (!known) {
+        cJSON_AddItemToArray(list, json_copy(source));
+    }
+}
+
+bool suite_cast(Cast *out, const SubjectRequest *request, const char *golden, Arena *arena,
+                Error *error) {
+    Suite suite;
+    if (request->profile) {
+        return library_open(&suite.library, request->profiles, error) &&
+               cast_load(out, request->profile, &suite.library, false, arena, error);
+    }
+    cJSON *list = json_own(cJSON_CreateArray(), arena, error);
+    if (!list ||
+        !suite_load(&suite, &(SuiteRequest){.golden = golden, .profiles = request->profiles}, arena,
+                    error)) {
+        return false;
+    }
+    for (int i = 0; i < suite.spec.cases.count; i++) {
+        add_sources(list, suite_case(&suite, i)->sheet.picture.subject.profile);
+    }
+    if (!list->child) {
+        error_set(error, ERROR_MISSING_FIELD, "no case names a profile");
+        return FAIL_IN_FILE(error, suite.document.file);
+    }
+    return cast_load(out, list, &suite.library, false, arena, error);
+}
+
+bool suite_keep_cameras(Shoot *shoot, const cJSON *golden, Error *error) {
+    KeptCamera *cameras = ARENA_NEW(&shoot->arena, KeptCamera, shoot->tile_count, error);
+    for (int i = 0; cameras && i < shoot->tile_count; i++) {
+        if (manifest_camera(&cameras[i], manifest_tile(golden, shoot->tiles[i]->name))) {
+            shoot->tiles[i]->kept = &cameras[i];
+        }
+    }
+    return cameras != NULL;
 }

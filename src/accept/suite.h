@@ -14,6 +14,7 @@ typedef struct {
     SheetRequest sheet;
     int kind;
     NameList environments;
+    float threshold, driver_threshold;
 } CaseSpec;
 
 typedef struct {
@@ -52,3 +53,11 @@ bool suite_blame(const Suite *suite, int index, Error *error);
 
 /* The profiles in the folder that no case draws and `skip` does not excuse. */
 bool suite_find_uncovered(NameList *out, const Suite *suite, Arena *arena, Error *error);
+/* The folders of goldens, by name, that belong to no case of this suite in any environment. */
+bool suite_find_orphans(NameList *out, const Suite *suite, Arena *arena, Error *error);
+/* Loads the profiles that a request names or, when it names none, those of the suite in `golden`.
+ */
+bool suite_cast(Cast *out, const SubjectRequest *request, const char *golden, Arena *arena,
+                Error *error);
+/* Gives each of a case's tiles its approved camera. `golden` is its manifest, or NULL. */
+bool suite_keep_cameras(Shoot *shoot, const cJSON *golden, Error *error);

@@ -383,6 +383,10 @@ static bool read_map(void *slot, const Field *field, const cJSON *value,
 static bool read_list(void *slot, const Field *field, const cJSON *value,
                       const FieldReader *reader) {
     FieldMap *out = slot;
+    if (cJSON_IsString(value)) {
+        return FAIL(reader->error, ERROR_WRONG_TYPE,
+                    "expected a list; only the command line takes a file's name here");
+    }
     *out = (FieldMap){.count = member_count(value)};
     out->items =
         arena_allocate(reader->arena, (size_t)out->count, field->table->size, reader->error);

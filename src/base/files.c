@@ -210,6 +210,20 @@ static void remove_flat_folder(const char *path) {
     remove(path);
 }
 
+bool folder_remove(const char *path, Error *error) {
+    remove_flat_folder(path);
+    return !folder_exists(path) || fail_on("remove the folder", path, error);
+}
+
+bool file_copy(const char *from, const char *to, Error *error) {
+    Arena scratch = arena_make(ARENA_JOB_LIMIT);
+    Bytes content;
+    bool copied = file_read(&content, from, (size_t)1 << 30, &scratch, error) &&
+                  file_write(to, content, error);
+    arena_free(&scratch);
+    return copied;
+}
+
 bool staged_folder_open(StagedFolder *out, const char *target, Arena *arena, Error *error) {
     *out = (StagedFolder){target, ARENA_NEW(arena, char, PATH_MAX, error)};
     if (!out->path) {

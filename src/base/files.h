@@ -26,6 +26,9 @@ bool file_read(Bytes *out, const char *path, size_t limit, Arena *arena, Error *
 bool file_write(const char *path, Bytes content, Error *error);
 
 bool folder_make(const char *path, Error *error);
+/* With its files. One that holds another folder is an error. */
+bool folder_remove(const char *path, Error *error);
+bool file_copy(const char *from, const char *to, Error *error);
 /* The names in a folder, sorted, without hidden ones. A missing folder has none. */
 bool folder_list(NameList *out, const char *path, Arena *arena, Error *error);
 

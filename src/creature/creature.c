@@ -233,6 +233,13 @@ static bool grow_copy(Grower *grower, const CopySet *set, const Scope *scope, in
     part->spec.blend = parent ? part->spec.blend : 0;
     part->blend_root = parent && part->spec.blend > 0 ? parent->blend_root : own;
     part->local = placement(&part->spec, parent, set, index);
+    if (parent && given(part->spec.surface.x) &&
+        vec3_length(part->local.origin) >
+            100 * vec3_greatest(bounds_size(parent->extent.bounds)) + vec3_length(part->spec.at)) {
+        return FAIL_AT(grower->error, "surface", ERROR_OUT_OF_RANGE,
+                       "%s has no surface that way; is its mesh closed?",
+                       part_name(creature, parent));
+    }
     part->copy = name_copy(grower, part, set);
     creature->shape_count += part_is_solid(part);
     return part->copy != NULL;

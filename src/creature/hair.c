@@ -183,7 +183,9 @@ bool hair_grow(Hair *out, const Creature *creature, const Skin *skin, const Clea
     for (int i = 0; i < creature->part_count; i++) {
         total += survey(&planter, i);
         if (total > HAIR_MAX_STRANDS) {
-            error_set(error, ERROR_LIMIT, "this density grows more than the limit of %d strands",
+            error_set(error, ERROR_LIMIT,
+                      "this grows more than the limit of %d strands; lower `density`, which by "
+                      "default rises as `length` falls",
                       HAIR_MAX_STRANDS);
             return FAIL_WITHIN(error, "parts.%s.coat", part_name(creature, planter.part));
         }

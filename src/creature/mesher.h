@@ -16,8 +16,8 @@ bool mesher_lathe(Mesh *mesh, const Part *part, MeshDetail detail, Error *error)
 
 /* A shape cut into its `facets`, with no vertex shared. */
 bool mesher_facet(Mesh *mesh, const Part *part, Error *error);
-/* The triangles of a mesh shape. */
-bool mesher_copy(Mesh *mesh, const Part *part, Error *error);
+/* The triangles of a mesh shape, cut up evenly if some edge is longer than `longest_edge`. */
+bool mesher_copy(Mesh *mesh, const Part *part, float longest_edge, Error *error);
 
 /* Any blend, roughly: a closed mesh with every vertex on the surface. */
 bool mesher_march(Mesh *mesh, Blend *blend, MeshDetail detail, Error *error);

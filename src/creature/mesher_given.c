@@ -11,17 +11,58 @@ static void add_triangle(Mesh *mesh, const Part *part, int a, int b, int c) {
     mesh_add_triangle(mesh, a, mirrored ? c : b, mirrored ? b : c);
 }
 
-bool mesher_copy(Mesh *mesh, const Part *part, Error *error) {
+static int cuts_for(const ObjMesh *source, float longest_edge) {
+    const float most_triangles = 4000;
+    float longest = 0;
+    for (int i = 0; i < 3 * source->triangle_count; i++) {
+        longest =
+            max_float(longest, vec3_distance(source->positions[source->indices[i]],
+                                             source->positions[source->indices[corner_next(i)]]));
+    }
+    return max_int((int)min_float(ceilf(longest / longest_edge),
+                                  sqrtf(most_triangles / (float)source->triangle_count)),
+                   1);
+}
+
+static void add_cut_triangle(Mesh *mesh, const Part *part, const ObjMesh *source, const int at[3],
+                             int cuts) {
+    Affine positions = {source->positions[at[0]], source->positions[at[1]],
+                        source->positions[at[2]]};
+    Affine normals = {source->normals[at[0]], source->normals[at[1]], source->normals[at[2]]};
+    for (int row = 0; row <= cuts; row++) {
+        for (int across = 0; across <= row; across++) {
+            Vec3 weights = vec3_scale(
+                vec3((float)(cuts - row), (float)(row - across), (float)across), 1 / (float)cuts);
+            int own = add_point(mesh, part, affine_vector(&positions, weights),
+                                vec3_unit(affine_vector(&normals, weights)));
+            if (across > 0) {
+                add_triangle(mesh, part, own - row - 1, own - 1, own);
+            }
+            if (across > 0 && across < row) {
+                add_triangle(mesh, part, own - row - 1, own, own - row);
+            }
+        }
+    }
+}
+
+bool mesher_copy(Mesh *mesh, const Part *part, float longest_edge, Error *error) {
     const ObjMesh *source = &part->spec.shape.mesh.model->mesh;
-    if (!mesh_reserve(mesh, source->vertex_count, source->triangle_count, error)) {
+    int cuts = cuts_for(source, longest_edge);
+    int points =
+        cuts > 1 ? source->triangle_count * (cuts + 1) * (cuts + 2) / 2 : source->vertex_count;
+    if (!mesh_reserve(mesh, points, source->triangle_count * cuts * cuts, error)) {
         return false;
     }
-    for (int i = 0; i < source->vertex_count; i++) {
+    for (int i = 0; cuts == 1 && i < source->vertex_count; i++) {
         add_point(mesh, part, source->positions[i], source->normals[i]);
     }
     for (const int *at = source->indices; at < source->indices + 3 * source->triangle_count;
          at += 3) {
-        add_triangle(mesh, part, at[0], at[1], at[2]);
+        if (cuts > 1) {
+            add_cut_triangle(mesh, part, source, at, cuts);
+        } else {
+            add_triangle(mesh, part, at[0], at[1], at[2]);
+        }
     }
     return true;
 }

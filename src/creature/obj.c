@@ -209,23 +209,6 @@ static bool read_all(Reader *reader) {
     return true;
 }
 
-/* Weighted by area, across all the vertices at a place. */
-static void fill_normals(ObjMesh *mesh, Vec3 *sums) {
-    for (int first = 0; first < 3 * mesh->triangle_count; first += 3) {
-        const int *at = mesh->indices + first;
-        Vec3 a = mesh->positions[at[0]];
-        Vec3 area =
-            vec3_cross(vec3_sub(mesh->positions[at[1]], a), vec3_sub(mesh->positions[at[2]], a));
-        for (int i = 0; i < 3; i++) {
-            sums[mesh->places[at[i]]] = vec3_add(sums[mesh->places[at[i]]], area);
-        }
-    }
-    for (int i = 0; i < mesh->vertex_count; i++) {
-        mesh->normals[i] =
-            vec3_unit(vec3_length(mesh->normals[i]) > 0 ? mesh->normals[i] : sums[mesh->places[i]]);
-    }
-}
-
 bool obj_parse(ObjMesh *out, const char *text, const char *group, Arena *arena, Error *error) {
     ObjMesh counts = {0};
     Reader counter = {.at = text, .line = 1, .group = group, .mesh = &counts, .error = error};
@@ -237,7 +220,7 @@ bool obj_parse(ObjMesh *out, const char *text, const char *group, Arena *arena, 
                             "there is no face in a group or object named \"%s\"", group)
                      : FAIL(error, ERROR_MISSING_FIELD, "there is no face in this file");
     }
-    int corners = counter.corner_count;
+    int corners = counter.corner_count + 3 * counts.triangle_count;
     *out = (ObjMesh){ARENA_NEW(arena, Vec3, corners, error), ARENA_NEW(arena, Vec3, corners, error),
                      ARENA_NEW(arena, int, corners, error), .place_count = counter.position_count,
                      .indices = ARENA_NEW(arena, int, 3 * counts.triangle_count, error)};
@@ -252,13 +235,9 @@ bool obj_parse(ObjMesh *out, const char *text, const char *group, Arena *arena, 
                      .normal_of = ARENA_NEW(&scratch, int, corners, error),
                      .mesh = out,
                      .error = error};
-    Vec3 *sums = ARENA_NEW(&scratch, Vec3, counter.position_count, error);
     bool read = out->positions && out->normals && out->places && out->indices && reader.positions &&
-                reader.normals && reader.newest && reader.older && reader.normal_of && sums &&
-                read_all(&reader);
-    if (read) {
-        fill_normals(out, sums);
-    }
+                reader.normals && reader.newest && reader.older && reader.normal_of &&
+                read_all(&reader) && obj_finish(out, &scratch, error);
     arena_free(&scratch);
     return read;
 }

@@ -17,6 +17,9 @@ typedef struct {
 /* `group` keeps only the faces of one `g` or `o`, or is NULL. An error has its line. */
 bool obj_parse(ObjMesh *out, const char *text, const char *group, Arena *arena, Error *error);
 
+/* The last step of obj_parse. A missing normal is 0, and there is room for a vertex a corner. */
+bool obj_finish(ObjMesh *mesh, Arena *scratch, Error *error);
+
 enum {
     POLYGON_MAX_CORNERS = 1024
 };

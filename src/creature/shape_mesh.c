@@ -18,10 +18,10 @@ const FieldTable mesh_table = {"mesh", "A model from a file. `mirror` makes its 
 bool shape_mesh_load(MeshShape *mesh, const cJSON *files, Arena *arena, Error *error) {
     const char *text = cJSON_GetStringValue(json_get(files, mesh->file));
     if (!text) {
-        return FAIL_AT(
-            error, "file", ERROR_NOT_FOUND,
-            "\"%s\" came with no profile: `set` can choose only among the files that one names",
-            mesh->file);
+        return FAIL_AT(error, "file", ERROR_NOT_FOUND,
+                       "\"%s\" is not among the profile's files; name it in the profile or a "
+                       "variant, since `set` reads no file",
+                       mesh->file);
     }
     ObjMesh parsed;
     Model *model = ARENA_NEW(arena, Model, 1, error);

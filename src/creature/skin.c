@@ -141,10 +141,12 @@ static const int *mesh_blend(Mesh *mesh, Blend *blend, MeshDetail detail, Error 
     const Part *part = blend->members[0].part;
     if (blend->count == 1 && (given(part->spec.facets.x) || part->spec.shape.kind == SHAPE_MESH ||
                               !part->extent.irregular)) {
-        bool meshed = given(part->spec.facets.x) ? mesher_facet(mesh, part, error)
-                      : part->spec.shape.kind == SHAPE_MESH
-                          ? mesher_copy(mesh, part, error)
-                          : mesher_lathe(mesh, part, detail, error);
+        bool meshed =
+            given(part->spec.facets.x) ? mesher_facet(mesh, part, error)
+            : part->spec.shape.kind == SHAPE_MESH
+                ? mesher_copy(mesh, part,
+                              part_wears(part, COAT_FUR) ? detail.longest_edge : INFINITY, error)
+                : mesher_lathe(mesh, part, detail, error);
         return meshed ? ARENA_NEW(mesh->arena, int, mesh->corner_count / 3, error) : NULL;
     }
     Surface surface = blend_surface(blend);

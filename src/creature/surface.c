@@ -78,7 +78,7 @@ SurfacePoint surface_cast(const Surface *surface, Vec3 start, Vec3 direction) {
             break;
         }
         inside = outside;
-        outside += max_float(-distance, 0.02F * surface->size);
+        outside += clamp(-distance, 0.02F * surface->size, surface->size);
     }
     for (int halving = 0; halving < HALVINGS; halving++) {
         float middle = (inside + outside) / 2;

@@ -11,6 +11,6 @@ const Section profile_sections[] = {
     {"cameras", &camera_table, true},   {"lod", &lod_table, false},
     {"foliage", &foliage_table, false}, {"fur", &fur_table, false},
     {"hair", &hair_table, false},       {"walking", &walking_table, false},
-    {"physics", &physics_table, false},
+    {"rules", &rules_table, false},     {"physics", &physics_table, false},
 };
 const int profile_section_count = COUNT_OF(profile_sections);

@@ -32,7 +32,7 @@ WebpReel *webp_reel_open(int width, int height, float quality, Arena *arena, Err
     reel->config.quality = reel->config.lossless ? 20 : quality;
     reel->config.method = reel->config.lossless ? 1 : 4;
     reel->config.use_sharp_yuv = 1;
-reel->config.exact = reel->config.lossless;
+    reel->config.exact = reel->config.lossless;
     reel->encoder = WebPAnimEncoderNew(width, height, &options);
     return arena_adopt(arena, reel->encoder, release, error) ? reel : NULL;
 }

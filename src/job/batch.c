@@ -201,6 +201,19 @@ static bool refuse_shared_outputs(const Batch *batch, Arena *arena, Error *error
             error_prefix(&problem, "output");
             fail_line(batch, writers[i], problem);
         }
+        /* An animation's folder is replaced whole. */
+        for (size_t j = i; writers[i - 1]->kind->table == &animation_table && j < count &&
+                           strncmp(writers[j]->output, writers[i - 1]->output,
+                                   strlen(writers[i - 1]->output)) == 0;
+             j++) {
+            if (writers[j]->output[strlen(writers[i - 1]->output)] == '/') {
+                Error problem;
+                error_set(&problem, ERROR_CONFLICT, "line %d replaces this folder",
+                          writers[i - 1]->number);
+                error_prefix(&problem, "output");
+                fail_line(batch, writers[j], problem);
+            }
+        }
     }
     return true;
 }

@@ -2,10 +2,15 @@
 
 #include "accept/approve.h"
 #include "accept/check.h"
+#include "accept/determinism.h"
 #include "accept/diff.h"
+#include "accept/merge.h"
+#include "accept/perf.h"
+#include "accept/sweep.h"
 #include "accept/validate.h"
 #include "job/batch.h"
 #include "job/inquiries.h"
+#include "report/reports.h"
 #include "report/text.h"
 #include "shoot/animation.h"
 #include "shoot/order.h"
@@ -60,8 +65,45 @@ static bool run_diff(Job *job, Error *error) {
     return diff_run(job->result, job->request, job->arena, error);
 }
 
+static bool conclude(Job *job, const char *folder, Error *error) {
+    job->status = verdict_conclude(job->result);
+    json_put(job->result, "report", json_format("%s/report.html", folder));
+    return reports_write(job->result, folder, job->arena, error);
+}
+
 static bool run_check(Job *job, Error *error) {
-    return check_run(job->result, &job->status, job->request, job->studio, job->arena, error);
+    const CheckRequest *request = job->request;
+    return check_run(job->result, request, job->studio, job->arena, error) &&
+           conclude(job, request->output, error);
+}
+
+static bool run_sweep(Job *job, Error *error) {
+    const SweepRequest *request = job->request;
+    return sweep_run(job->result, request, job->studio, job->arena, error) &&
+           conclude(job, request->output, error);
+}
+
+static bool run_determinism(Job *job, Error *error) {
+    const DeterminismRequest *request = job->request;
+    return determinism_run(job->result, request, job->studio, job->arena, error) &&
+           (request->record || conclude(job, request->output, error));
+}
+
+static bool run_perf(Job *job, Error *error) {
+    const PerfRequest *request = job->request;
+    if (!perf_run(job->result, request, job->studio, job->arena, error) ||
+        !conclude(job, request->output, error)) {
+        return false;
+    }
+    job->status = request->strict && verdict_of(job->result) == VERDICT_INCONCLUSIVE ? STATUS_FAILED
+                                                                                     : job->status;
+    return true;
+}
+
+static bool run_merge(Job *job, Error *error) {
+    const MergeRequest *request = job->request;
+    return merge_run(job->result, request, job->arena, error) &&
+           conclude(job, request->output, error);
 }
 
 static bool run_approve(Job *job, Error *error) {
@@ -105,11 +147,39 @@ const JobKind job_kinds[] = {
      "[CASE...]",
      {"cases"},
      run_check,
-     text_print_check},
+     text_print_verdict},
+    {"sweep",
+     &sweep_table,
+     "Hold many seeds to the art rules",
+     "[PROFILE...] --seeds 1-500",
+     {"profile"},
+     run_sweep,
+     text_print_verdict},
+    {"determinism",
+     &determinism_table,
+     "Prove that the same request gives the same bits",
+     "[PROFILE...]",
+     {"profile"},
+     run_determinism,
+     text_print_verdict},
+    {"perf",
+     &perf_table,
+     "Time frames, and gate on them",
+     "[PROFILE...]",
+     {"profile"},
+     run_perf,
+     text_print_verdict},
+    {"merge",
+     &merge_table,
+     "Join the reports of a check's or a sweep's shards",
+     "DIR... -o DIR",
+     {"folders"},
+     run_merge,
+     text_print_verdict},
     {"approve",
      &approve_table,
      "Make what a check wrote the goldens",
-     "CASE[/TILE]... | --all",
+     "CASE[/TILE]... | --all | --prune",
      {"cases"},
      run_approve,
      text_print_approve},

@@ -39,6 +39,7 @@ static const Field profile_fields[] = {
     SECTION(lod, "What the detail levels keep, and when each is used."),
     SECTION(motions, "Motions by name. They add up."),
     SECTION(states, "Settings for states, by name. A state also exists when a motion names it."),
+    SECTION(rules, "The limits of the art rules."),
     SECTION(ink, "The outline."),
     SECTION(light, "The lights."),
     SECTION(world, "What the creature stands in."),

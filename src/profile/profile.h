@@ -20,7 +20,7 @@ typedef struct {
     float scale;
     int complexity;
     const cJSON *budget, *genes, *colors, *parts, *motions, *states, *ink, *light, *world, *cameras;
-    const cJSON *traits, *foliage, *fur, *hair, *physics, *walking, *files, *lod, *variants;
+    const cJSON *traits, *foliage, *fur, *hair, *physics, *walking, *files, *rules, *lod, *variants;
     float hop_height;
     Vec3 frame_target;
     float frame_distance;

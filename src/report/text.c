@@ -1,6 +1,7 @@
 #include "report/text.h"
 
 #include "base/text.h"
+#include "report/reports.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -31,16 +32,7 @@ static bool passed(const cJSON *object) {
 }
 
 void text_print_error(FILE *out, const char *lead, const cJSON *error) {
-    static const char *const places[] = {"line", "column"};
-    say(out, "%s%s", lead, json_text(error, "file"));
-    for (int i = 0; i < COUNT_OF(places); i++) {
-        if (json_get(error, places[i])) {
-            say(out, ":%.0f", json_number(error, places[i]));
-        }
-    }
-    const char *path = json_text(error, "path");
-    say(out, "%s%s%s%s\n", json_get(error, "file") ? ": " : "", path, path[0] ? ": " : "",
-        json_text(error, "message"));
+    say(out, "%s%s\n", lead, report_error_line(error).text);
 }
 
 void text_print_picture(FILE *out, const cJSON *result) {
@@ -77,49 +69,71 @@ void text_print_batch(FILE *out, const cJSON *result) {
         json_number(result, "failed"), json_number(result, "elapsed_ms") / 1000);
 }
 
-/* Tiles that fail in the same words, as all do with no golden, share a line. */
-static void print_failed_tiles(FILE *out, const cJSON *tiles) {
+/* Items that fail in the same words, as all tiles do with no golden, share a line. */
+static void print_items(FILE *out, const cJSON *entry, bool passing_too) {
+    enum {
+        MOST_LINES = 24
+    };
     bool open_line = false;
-    const cJSON *tile;
-    cJSON_ArrayForEach (tile, tiles) {
-        if (passed(tile)) {
+    int lines = 0;
+    for (ItemWalk walk = {entry}; report_next_item(&walk);) {
+        const cJSON *item = walk.item;
+        if ((passed(item) && !passing_too) || (!open_line && ++lines > MOST_LINES)) {
             continue;
         }
-        say(out, "%s%s", open_line ? ", " : "      ", json_text(tile, "name"));
-        open_line = strcmp(json_text(tile, "message"), json_text(tile->next, "message")) == 0;
-        if (!open_line && json_get(tile, "threshold")) {
-            say(out, " (%.3f, over %g)", json_number(tile, "flip_worst_window"),
-                json_number(tile, "threshold"));
+        say(out, "%s%s", open_line ? ", " : "      ", json_text(item, "name"));
+        open_line = item->next && verdict_of(item->next) == verdict_of(item) &&
+                    strcmp(json_text(item, "message"), json_text(item->next, "message")) == 0;
+        if (!open_line && json_get(item, "threshold")) {
+            say(out, " (%.3f, over %g)", json_number(item, "flip_worst_window"),
+                json_number(item, "threshold"));
         }
         if (!open_line) {
-            say(out, ": %s\n", json_text(tile, "message"));
+            say(out, ": %s\n", json_text(item, "message"));
         }
+    }
+    if (lines > MOST_LINES) {
+        say(out, "      and %d more\n", lines - MOST_LINES);
     }
 }
 
-void text_print_check(FILE *out, const cJSON *result) {
-    int failed = 0;
+static void print_case(FILE *out, const cJSON *entry, bool passing_too) {
+    static const char *const marks[] = {"PASS", "????", "FAIL"};
+    const cJSON *sheet = json_get(entry, "sheet")
+                             ? json_get(entry, "sheet")
+                             : cJSON_GetArrayItem(json_get(entry, "sheets"), 0);
+    say(out, "%s  %s", marks[verdict_of(entry)], json_text(entry, "name"));
+    if (json_get(entry, "error")) {
+        text_print_error(out, "\n      ", json_get(entry, "error"));
+    } else {
+        say(out, ": %s%s%s\n", json_text(entry, "summary"), sheet ? ", " : "",
+            cJSON_IsString(sheet) ? sheet->valuestring : "");
+        print_items(out, entry, passing_too);
+    }
+}
+
+void text_print_verdict(FILE *out, const cJSON *result) {
     const cJSON *entry;
+    if (!json_get(result, "cases")) {
+        say(out, "A recording is shown only with --json.\n");
+        return;
+    }
     cJSON_ArrayForEach (entry, json_get(result, "cases")) {
-        int tiles = count_in(entry, "tiles");
-        failed += !passed(entry);
-        say(out, "%s  %s", passed(entry) ? "PASS" : "FAIL", json_text(entry, "name"));
-        if (json_get(entry, "error")) {
-            text_print_error(out, "\n      ", json_get(entry, "error"));
-        } else {
-            say(out, ": %d tile%s, %s\n", tiles, text_plural(tiles), json_text(entry, "sheet"));
-            print_failed_tiles(out, json_get(entry, "tiles"));
-        }
+        print_case(out, entry, json_get(result, "conditions") != NULL);
     }
     cJSON_ArrayForEach (entry, json_get(result, "problems")) {
         say(out, "FAIL  %s\n", json_text(entry, "message"));
     }
-    int cases = count_in(result, "cases");
-    say(out, "\n%s: %d of %d case%s passed.\n", passed(result) ? "Accepted" : "Not accepted",
-        cases - failed, cases, text_plural(cases));
+    cJSON_ArrayForEach (entry, json_get(result, "orphans")) {
+        say(out, "NOTE  the goldens in %s have no case; `approve --prune` removes them\n",
+            cJSON_IsString(entry) ? entry->valuestring : "");
+    }
+    if (cJSON_IsFalse(json_get(result, "baseline_saved"))) {
+        say(out, "NOTE  no baseline was saved, since this run did not pass\n");
+    }
+    say(out, "\n%s See %s\n", report_headline(result).text, json_text(result, "report"));
     if (json_get(result, "approve_command")) {
-        say(out, "Look at the sheets and heat maps. If the change is meant:\n  %s\n",
-            json_text(result, "approve_command"));
+        say(out, "If the change is meant:\n  %s\n", json_text(result, "approve_command"));
     }
 }
 
@@ -129,6 +143,9 @@ void text_print_approve(FILE *out, const cJSON *result) {
         int tiles = count_in(entry, "tiles");
         say(out, "Approved %d tile%s into %s\n", tiles, text_plural(tiles),
             json_text(entry, "folder"));
+    }
+    cJSON_ArrayForEach (entry, json_get(result, "pruned")) {
+        say(out, "Removed %s\n", entry->valuestring);
     }
 }
 

@@ -65,3 +65,14 @@ bool budget_check(const Counts *limits, const Counts *counts, const Profile *pro
     }
     return true;
 }
+
+BudgetUse budget_tightest(const Counts *limits, const Counts *counts) {
+    BudgetUse tightest = {NULL, -1, 1};
+    for (const Field *field = budget_fields; field < budget_fields + COUNT_OF(budget_fields);
+         field++) {
+        BudgetUse use = {field->name, count_of(counts, field), count_of(limits, field)};
+        bool tighter = (int64_t)use.count * tightest.limit > (int64_t)tightest.count * use.limit;
+        tightest = use.limit != FIELD_ABSENT && tighter ? use : tightest;
+    }
+    return tightest;
+}

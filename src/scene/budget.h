@@ -16,3 +16,11 @@ Counts counts_max(Counts a, Counts b);
 
 bool budget_read(Counts *out, const Profile *profile, Arena *arena, Error *error);
 bool budget_check(const Counts *limits, const Counts *counts, const Profile *profile, Error *error);
+
+typedef struct {
+    const char *name; /* NULL when there is no limit at all */
+    int count, limit;
+} BudgetUse;
+
+/* The count that is the largest share of its limit. */
+BudgetUse budget_tightest(const Counts *limits, const Counts *counts);

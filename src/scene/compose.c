@@ -84,9 +84,14 @@ bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint,
                          viewpoint->overlays,
                          viewpoint};
     for (int i = 0; i < COUNT_OF(steps); i++) {
-        if (!steps[i](&composer)) {
+        bool wanted = !viewpoint->only_face || steps[i] == draw_skin || steps[i] == draw_faces;
+        if (wanted && !steps[i](&composer)) {
             return false;
         }
+    }
+    for (Draw *draw = out->draws; viewpoint->only_ids && draw < out->draws + out->draw_count;
+         draw++) {
+        draw->passes[PASS_COLOR] = draw->passes[PASS_SHADOW] = false;
     }
     float margin = composer.margin + 2;
     out->left = pixel_within(composer.coverage.low.x - margin, out->size.width);

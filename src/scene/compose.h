@@ -48,6 +48,8 @@ typedef struct {
     unsigned overlays;
     bool shows_world; /* its sky and scenery, where it has them */
     bool keeps_clear; /* trees in front of the creature are left out */
+    bool only_ids;    /* nothing is drawn in colour */
+    bool only_face;   /* its features, and the parts that the rules take for eyes and mouth */
 } Viewpoint;
 
 /* The scene points into the figure and its subject. */

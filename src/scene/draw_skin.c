@@ -29,9 +29,13 @@ static Sorting sort_by_facing(uint32_t *sorted, const Composer *composer) {
     Sorting sorting = {0};
     for (int first = 0; first < 3 * skin->triangle_count; first += 3) {
         const uint32_t *corners = &skin->indices[first];
-        if (fur_shows &&
-            part_wears(&figure->subject->creature.parts[skin->vertices[corners[0]].part],
-                       COAT_FUR)) {
+        int part = skin->vertices[corners[0]].part;
+        bool shows =
+            composer->viewpoint->only_face
+                ? subject_part_serves(figure->subject, part, RULE_EYES) ||
+                      subject_part_serves(figure->subject, part, RULE_MOUTH)
+                : !fur_shows || !part_wears(&figure->subject->creature.parts[part], COAT_FUR);
+        if (!shows) {
             continue;
         }
         int place =
@@ -106,7 +110,7 @@ bool draw_skin(Composer *composer) {
                                       .vertex_count = skin->vertex_count,
                                       .indices = sorted,
                                       .triangle_count = sorting.facing});
-    if (ink_width == 0) {
+    if (ink_width == 0 || composer->viewpoint->only_face) {
         return true;
     }
     scene_add(composer->scene,

@@ -93,6 +93,8 @@ bool framing_aim(CameraSpec *spec, const Subject *subject, const Pose *pose, Err
     }
     if (!given(spec->target.x)) {
         spec->target = vec3(0, bounds_centre(creature->bounds).y * subject->profile->spec.scale, 0);
+    } else if (!spec->aim) {
+        spec->target = vec3_sub(spec->target, pose->travel);
     }
     Vec3 way = vec3_sub(vec3_sub(spec->position, pose->travel), spec->target);
     spec->azimuth = azimuth_of(way);
@@ -117,7 +119,7 @@ Camera framing_fit(const Envelope *envelope, const Subject *subject, const Camer
     return (Camera){vec3_along(target, fit.creature.axes.z, distance), target, spec->lens};
 }
 
-Lod framing_choose_lod(const Subject *subject, const Camera *camera, PixelSize size) {
+float framing_height(const Subject *subject, const Camera *camera, PixelSize size) {
     const Creature *creature = &subject->creature;
     Coverage coverage = coverage_begin(camera, size);
     for (const Part *part = creature->parts; part < creature->parts + creature->part_count;
@@ -127,7 +129,11 @@ Lod framing_choose_lod(const Subject *subject, const Camera *camera, PixelSize s
             coverage_add(&coverage, vec3_scale(point, subject->profile->spec.scale));
         }
     }
-    float height = coverage.high.y - coverage.low.y;
+    return coverage.high.y - coverage.low.y;
+}
+
+Lod framing_choose_lod(const Subject *subject, const Camera *camera, PixelSize size) {
+    float height = framing_height(subject, camera, size);
     Vec2 above = subject->lod.above_pixels;
     return height > above.x ? LOD_CLOSE : height > above.y ? LOD_MEDIUM : LOD_FAR;
 }

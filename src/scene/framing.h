@@ -22,5 +22,7 @@ bool framing_aim(CameraSpec *spec, const Subject *subject, const Pose *pose, Err
 Camera framing_fit(const Envelope *envelope, const Subject *subject, const CameraSpec *spec,
                    PixelSize size, bool orbit);
 
-/* By the height of the rest pose on screen. */
+/* Of the rest pose, in pixels. */
+float framing_height(const Subject *subject, const Camera *camera, PixelSize size);
+/* By that height. */
 Lod framing_choose_lod(const Subject *subject, const Camera *camera, PixelSize size);

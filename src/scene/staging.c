@@ -108,6 +108,7 @@ static const struct {
 } standard_views[] = {
     {"front", 0, 12, 1},        {"side", 90, 10, 1},  {"three-quarter", 39, 18, 1},
     {"distant", 39, 18, 0.32F}, {"back", 180, 15, 1}, {"top", 0, 80, 1},
+    {"scene", 39, 18, 0.55F},
 };
 
 static bool read_cameras(Staging *staging, const Profile *profile, Arena *arena, Error *error) {

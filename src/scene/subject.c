@@ -25,6 +25,29 @@ static bool check_aims(const Subject *subject, Error *error) {
     return true;
 }
 
+static bool read_rules(Subject *subject, Error *error) {
+    RulesSpec *rules = &subject->rules;
+    if (!profile_read(rules, &rules_table, subject->profile, "rules", subject->arena, error)) {
+        return false;
+    }
+    const struct {
+        const char *field;
+        NameList parts;
+    } named[] = {{"eye_part", {&rules->eye_part, rules->eye_part != NULL}},
+                 {"mouth_part", {&rules->mouth_part, rules->mouth_part != NULL}},
+                 {"foot_part", {&rules->foot_part, rules->foot_part != NULL}},
+                 {"bare", rules->bare}};
+    for (int i = 0; i < COUNT_OF(named); i++) {
+        for (int n = 0; n < named[i].parts.count; n++) {
+            if (creature_find_entry(&subject->creature, named[i].parts.names[n], error) ==
+                NO_PART) {
+                return FAIL_WITHIN(error, "rules.%s", named[i].field);
+            }
+        }
+    }
+    return rules_check_skips(rules, error) || FAIL_WITHIN(error, "rules.skip");
+}
+
 bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *error) {
     *out = (Subject){.profile = profile, .arena = arena};
     bool opened =
@@ -36,7 +59,8 @@ bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *err
         faces_place(&out->faces, &out->creature, arena, error) &&
         clearing_find(&out->clearing, &out->creature, &out->faces, arena, error) &&
         profile_read(&out->lod, &lod_table, profile, "lod", arena, error) &&
-        staging_read(&out->staging, profile, arena, error) && check_aims(out, error);
+        staging_read(&out->staging, profile, arena, error) && check_aims(out, error) &&
+        read_rules(out, error);
     out->size = out->creature.size * profile->spec.scale;
     for (int i = 0; opened && i < out->creature.part_count; i++) {
         const Part *part = &out->creature.parts[i];
@@ -196,7 +220,8 @@ static bool build_body(Body *body, Subject *subject, Lod lod, Error *error) {
     body->hash = scenery_hash(body->hash, subject->scenery);
     body->hash =
         body->piles ? HASH_ARRAY(body->hash, body->piles, body->skin.vertex_count) : body->hash;
-    return budget_check(&subject->limits, &body->counts, subject->profile, error);
+    return subject->waives_budget ||
+           budget_check(&subject->limits, &body->counts, subject->profile, error);
 }
 
 const Body *subject_body(Subject *subject, Lod lod, Error *error) {
@@ -212,6 +237,13 @@ const Body *subject_body(Subject *subject, Lod lod, Error *error) {
         subject->bodies[lod] = body;
     }
     return subject->bodies[lod];
+}
+
+bool subject_part_serves(const Subject *subject, int part, Rule rule) {
+    const char *asked = rule == RULE_EYES ? subject->rules.eye_part : subject->rules.mouth_part;
+    const char *usual = rule == RULE_EYES ? "eye" : "mouth";
+    return name_equal(part_name(&subject->creature, &subject->creature.parts[part]),
+                      asked ? asked : usual);
 }
 
 static bool add_name(NameList *list, const char *name, const char *copy, const char *side,

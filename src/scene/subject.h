@@ -6,6 +6,7 @@
 #include "creature/hair.h"
 #include "creature/scenery.h"
 #include "scene/budget.h"
+#include "scene/rules_spec.h"
 #include "scene/staging.h"
 #include "sim/performance.h"
 
@@ -42,7 +43,9 @@ typedef struct {
     const Scenery *scenery; /* likewise */
     LodSpec lod;
     Staging staging;
+    RulesSpec rules;
     Counts limits;
+    bool waives_budget; /* set it before the first body is built */
     float longest_pile;
     float size;              /* Creature.size, in metres */
     Body *bodies[LOD_COUNT]; /* built when first asked for */
@@ -57,6 +60,9 @@ const Body *subject_body(Subject *subject, Lod lod, Error *error);
 float subject_ink_width(const Subject *subject);
 /* Of a part's fur, not counting the skin under it. */
 int subject_shells(const Subject *subject, const Part *part, Lod lod);
+
+/* Whether the art rules take this part for an eye (RULE_EYES) or a mouth (RULE_MOUTH). */
+bool subject_part_serves(const Subject *subject, int part, Rule rule);
 
 /* Part ids: 0 is the background, then come the parts and then the features of faces. */
 static inline int subject_part_id(int part) {

@@ -13,8 +13,8 @@
 static const Field animation_fields[] = {
     FIELD(AnimationRequest, duration, FIELD_FLOAT, .unit = "s", RANGE(0.001, 86400),
           .need = FIELD_OPTIONAL,
-          .help = "From `time` on. By default, the state's cycle; a turntable repeats that for 4 s "
-                  "or more."),
+          .help = "From `time` on. By default, the state's cycle or the length of `events`; a "
+                  "turntable repeats that for 4 s or more."),
     FIELD(AnimationRequest, fps, FIELD_FLOAT, RANGE(0.1, 240), .initial = {30},
           .help = "Frames a second."),
     FIELD(AnimationRequest, turntable, FIELD_BOOL, .help = "Takes the camera once round."),
@@ -47,6 +47,10 @@ static bool open_folder(Animation *animation, Arena *arena, Error *error) {
     if (!output[0] || (dot && !strchr(dot, '/') && !folder_exists(output))) {
         return FAIL_AT(error, "output", ERROR_BAD_PATH,
                        "\"%s\" is neither a .webp file nor a folder", output);
+    }
+    if (animation->request->quality < 100) {
+        return FAIL_AT(error, "quality", ERROR_CONFLICT,
+                       "PNG frames lose nothing; this is for a .webp");
     }
     char *target = arena_printf(arena, error, "%s", output);
     if (!target || !folder_list(&files, output, arena, error)) {

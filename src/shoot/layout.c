@@ -9,8 +9,7 @@
 enum {
     DEFAULT_SEEDS = 16,
     DEFAULT_FRAMES = 8,
-    THUMBNAIL_WIDTH = 180,
-    THUMBNAIL_HEIGHT = 320,
+
     PREFIX_BYTES = 400
 };
 
@@ -138,15 +137,18 @@ static bool plan_variants(Planner *planner) {
     return add_tile(planner, planner->base, "base", "base") && add_variants(planner);
 }
 
-/* The states are known only once the individual is grown. NULL and an error on failure. */
-static const Rig *read_rig(const Planner *planner, Arena *scratch) {
-    Profile *profile = ARENA_NEW(scratch, Profile, 1, planner->error);
-    Subject *subject = ARENA_NEW(scratch, Subject, 1, planner->error);
-    bool opened = profile && subject &&
-                  profile_resolve(profile, planner->bundle, &planner->base.subject.options, scratch,
-                                  planner->error) &&
-                  subject_open(subject, profile, scratch, planner->error);
+const Rig *layout_read_rig(const Bundle *bundle, const ProfileOptions *options, Arena *arena,
+                           Error *error) {
+    Profile *profile = ARENA_NEW(arena, Profile, 1, error);
+    Subject *subject = ARENA_NEW(arena, Subject, 1, error);
+    bool opened = profile && subject && profile_resolve(profile, bundle, options, arena, error) &&
+                  subject_open(subject, profile, arena, error);
     return opened ? &subject->rig : NULL;
+}
+
+static const Rig *read_rig(const Planner *planner, Arena *scratch) {
+    return layout_read_rig(planner->bundle, &planner->base.subject.options, scratch,
+                           planner->error);
 }
 
 static bool add_states(Planner *planner) {
@@ -181,6 +183,10 @@ static bool find_cycle(float *seconds, const Planner *planner) {
     const Rig *rig = read_rig(planner, &scratch);
     int state = rig ? rig_find_state(rig, planner->base.state, planner->error) : -1;
     *seconds = state >= 0 && rig_cycle(rig, state) > 0 ? rig_cycle(rig, state) : 1;
+    *seconds =
+        state >= 0
+            ? max_float(*seconds, rig_events_end(rig, planner->base.events) - planner->base.time)
+            : 1;
     arena_free(&scratch);
     return state >= 0 || (rig && FAIL_WITHIN(planner->error, "state"));
 }

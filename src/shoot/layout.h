@@ -3,6 +3,11 @@
 
 #include "shoot/shoot.h"
 
+enum {
+    THUMBNAIL_WIDTH = 180,
+    THUMBNAIL_HEIGHT = 320
+};
+
 typedef struct Planner Planner;
 
 typedef struct {
@@ -41,3 +46,7 @@ typedef struct {
 /* The tiles have no place for their pixels. */
 bool layout_frames(Shoot *shoot, const PictureRequest *request, FramePlan plan,
                    const Library *library, Error *error);
+
+/* The states are known only once the individual is grown. NULL and an error on failure. */
+const Rig *layout_read_rig(const Bundle *bundle, const ProfileOptions *options, Arena *arena,
+                           Error *error);

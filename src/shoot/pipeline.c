@@ -73,7 +73,7 @@ static bool driver_is_untried(const Studio *studio, int device) {
     return !studio->renderers[device] && studio->failures[device].code == ERROR_NONE;
 }
 
-static Renderer *start_driver(Studio *studio, int device, Error *error) {
+Renderer *studio_renderer(Studio *studio, int device, Error *error) {
     if (driver_is_untried(studio, device)) {
         studio->renderers[device] = renderer_open((Device)device, &studio->failures[device]);
     }
@@ -82,7 +82,7 @@ static Renderer *start_driver(Studio *studio, int device, Error *error) {
 }
 
 static bool draw(Studio *studio, Shoot *shoot, Tile *tile, Error *error) {
-    Renderer *renderer = start_driver(studio, shoot->device, error);
+    Renderer *renderer = studio_renderer(studio, shoot->device, error);
     if (!renderer) {
         return false;
     }
@@ -131,10 +131,11 @@ static bool perform(const Pipeline *pipeline, Task task, Error *error) {
         return source->open(source->context, slot->number, shoot, error);
     case TASK_START_DRIVER:
         /* A failure waits for the first draw, so that bad input is reported ahead of it. */
-        start_driver(pipeline->studio, shoot->device, error);
+        studio_renderer(pipeline->studio, shoot->device, error);
         return true;
     case TASK_PREPARE:
-        return take_prepare_next(shoot->takes[task.index], shoot->with_ids, error);
+        return take_prepare_next(shoot->takes[task.index], shoot,
+                                 (Student){source->study, source->context, slot->number}, error);
     case TASK_DRAW:
         return draw(pipeline->studio, shoot, shoot->tiles[task.index], error);
     case TASK_DEVELOP:

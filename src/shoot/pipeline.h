@@ -16,6 +16,8 @@ typedef struct {
 } Studio;
 
 void studio_close(Studio *studio);
+/* For the thread that runs pipelines, between them. NULL and an error on failure. */
+Renderer *studio_renderer(Studio *studio, int device, Error *error);
 
 /* Each function is given `context` and the shoot's number, and may run on any thread. */
 typedef struct {
@@ -27,6 +29,8 @@ typedef struct {
     bool (*review)(void *context, int number, int tile_index, const Tile *tile, Error *error);
     /* Called once for each shoot. `failure` is NULL when every tile was drawn. */
     void (*close)(void *context, int number, Shoot *shoot, const Error *failure);
+    /* Optional: sees the creature posed for a tile. */
+    bool (*study)(void *context, int number, const Tile *tile, const Figure *figure, Error *error);
     bool in_order; /* a shoot's tiles are reviewed one at a time, first to last */
 } ShootSource;
 

@@ -34,7 +34,8 @@ static const char *const aa_names[] = {"ssaa", "msaa", "none"};
 
 static const Field picture_fields[] = {
     FIELD(PictureRequest, view, FIELD_TEXT, .initial_text = "three-quarter",
-          .help = "front, side, three-quarter, distant, back, top, or a camera of the profile."),
+          .help =
+              "front, side, three-quarter, distant, back, top, scene, or a camera of the profile."),
     FIELD(PictureRequest, azimuth, FIELD_FLOAT, ANGLE, .need = FIELD_OPTIONAL,
           .help = "Replaces the view's; 0 is in front."),
     FIELD(PictureRequest, elevation, FIELD_FLOAT, .unit = "degrees", RANGE(-90, 90),
@@ -126,4 +127,25 @@ bool request_background(Color *out, const PictureRequest *request, Color fallbac
     *out = request->background ? (Color){0} : fallback;
     return !request->background || name_equal(request->background, "transparent") ||
            color_parse(request->background, out, error) || FAIL_WITHIN(error, "background");
+}
+
+PictureRequest request_for(const ProfileOptions *options) {
+    PictureRequest request = {0};
+    Arena scratch = arena_make(ARENA_JOB_LIMIT);
+    Error unused;
+    fields_read(&request, &picture_table, NULL,
+                &(FieldReader){.arena = &scratch, .error = &unused});
+    arena_free(&scratch);
+    /* Its lists are empty, but point into that. */
+    request.debug = (NameList){0};
+    request.events = (FieldMap){0};
+    request.subject.options = *options;
+    return request;
+}
+
+CameraSpec request_adjust_camera(const PictureRequest *request, CameraSpec spec) {
+    spec.azimuth = given_or(request->azimuth, spec.azimuth);
+    spec.elevation = given_or(request->elevation, spec.elevation);
+    spec.zoom *= request->zoom;
+    return spec;
 }

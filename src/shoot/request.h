@@ -1,7 +1,7 @@
 /* What to draw. The command line, a batch line, a suite's case and a PNG's note all fill these. */
 #pragma once
 
-#include "profile/profile.h"
+#include "scene/staging.h"
 
 /* Which individual. */
 typedef struct {
@@ -52,3 +52,8 @@ bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all
 
 /* `fallback` when the request names none. Transparent has an alpha of 0. */
 bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error);
+
+/* A request with every field at its default, for this individual. */
+PictureRequest request_for(const ProfileOptions *options);
+/* Applies its azimuth, elevation and zoom to a view. */
+CameraSpec request_adjust_camera(const PictureRequest *request, CameraSpec spec);

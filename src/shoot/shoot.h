@@ -2,12 +2,9 @@
  * individual, so that a creature is built and simulated once for all the tiles that share it. */
 #pragma once
 
-#include "creature/detail.h"
 #include "render/frame.h"
-#include "scene/budget.h"
-#include "scene/scene.h"
+#include "scene/compose.h"
 #include "shoot/request.h"
-#include "sim/plush.h"
 
 enum {
     SHOOT_MAX_TILES = 4096
@@ -46,6 +43,11 @@ typedef struct {
     bool starts_row, orbits;
     Take *take;
     PictureRequest request;
+    /* For the art rules. With `switches_to`, the tile is resized until the creature is as tall as
+     * where that level takes over. */
+    bool only_ids, only_face;
+    Lod switches_to;
+    Hash *trace;            /* or NULL: see Plush. The tile is the only one of its state */
     const KeptCamera *kept; /* or NULL */
     Image image; /* where its pixels go; with none, they last only until it is reviewed */
 
@@ -85,7 +87,7 @@ typedef struct {
     Arena arena;
     Cast cast;
     int device;
-    bool with_ids;
+    bool with_ids, waives_budget;
     Take *takes[SHOOT_MAX_TILES];
     Tile *tiles[SHOOT_MAX_TILES];
     int take_count, tile_count;
@@ -106,6 +108,13 @@ Tile *shoot_add_tile(Shoot *shoot, const Bundle *bundle, const PictureRequest *r
 /* Lists each take's tiles, once all are added. */
 bool shoot_group_tiles(Shoot *shoot, Error *error);
 
+/* Sees a figure while it exists. */
+typedef struct {
+    bool (*study)(void *context, int number, const Tile *tile, const Figure *figure, Error *error);
+    void *context;
+    int number;
+} Student;
+
 /* Poses and frames the individual for its next tile, and composes the scene. The first builds it.
  */
-bool take_prepare_next(Take *take, bool with_ids, Error *error);
+bool take_prepare_next(Take *take, const Shoot *shoot, Student student, Error *error);

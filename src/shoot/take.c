@@ -13,6 +13,7 @@ struct Stagehand {
     Take *take;
     Subject subject;
     Act *acts; /* for each state */
+    Student student;
     double lap_started;
     Error *error;
 };
@@ -21,13 +22,6 @@ static void lap(Stagehand *hand, double *total) {
     double now = clock_ms();
     *total += now - hand->lap_started;
     hand->lap_started = now;
-}
-
-static CameraSpec adjusted(CameraSpec spec, const PictureRequest *request) {
-    spec.azimuth = given_or(request->azimuth, spec.azimuth);
-    spec.elevation = given_or(request->elevation, spec.elevation);
-    spec.zoom *= request->zoom;
-    return spec;
 }
 
 static bool fit_camera(Stagehand *hand, Tile *tile, CameraSpec spec, const Pose *pose) {
@@ -42,8 +36,15 @@ static bool fit_camera(Stagehand *hand, Tile *tile, CameraSpec spec, const Pose 
                           &hand->take->building, hand->error)) {
         return false;
     }
-    spec = adjusted(spec, request);
+    spec = request_adjust_camera(request, spec);
     tile->used.camera = framing_fit(envelope, subject, &spec, request->size, tile->orbits);
+    if (tile->switches_to != LOD_CLOSE) {
+        float wanted = tile->switches_to == LOD_MEDIUM ? subject->lod.above_pixels.x
+                                                       : subject->lod.above_pixels.y;
+        float side = (float)request->size.height * wanted /
+                     framing_height(subject, &tile->used.camera, request->size);
+        tile->request.size.width = tile->request.size.height = (int)clamp(side, 16, 1024);
+    }
     /* A turntable keeps one level all the way round. */
     spec.azimuth = 0;
     Camera judged = tile->orbits ? framing_fit(envelope, subject, &spec, request->size, true)
@@ -54,7 +55,7 @@ static bool fit_camera(Stagehand *hand, Tile *tile, CameraSpec spec, const Pose 
 
 static bool aim_camera(Stagehand *hand, Tile *tile, const CameraSpec *view, const Pose *pose) {
     const PictureRequest *request = &tile->request;
-    CameraSpec spec = adjusted(*view, request);
+    CameraSpec spec = request_adjust_camera(request, *view);
     tile->used.view = HASH_VALUE(camera_spec_hash(&spec), request->size);
     if (tile->kept && tile->kept->view == tile->used.view) {
         tile->used = *tile->kept;
@@ -68,10 +69,15 @@ static bool aim_camera(Stagehand *hand, Tile *tile, const CameraSpec *view, cons
 /* A take's tiles all have the same events. */
 static bool strike_pose(Pose *pose, Stagehand *hand, Tile *tile, int state) {
     Performance *performance = &hand->acts[state].performance;
-    if ((!performance->rig &&
-         !performance_begin(performance, &hand->subject.rig, state, tile->request.events,
-                            &hand->take->building, hand->error)) ||
-        !performance_pose(pose, performance, tile->request.time, &tile->scene_arena, hand->error)) {
+    if (!performance->rig &&
+        !performance_begin(performance, &hand->subject.rig, state, tile->request.events,
+                           &hand->take->building, hand->error)) {
+        return false;
+    }
+    if (performance->plush) {
+        performance->plush->trace = tile->trace;
+    }
+    if (!performance_pose(pose, performance, tile->request.time, &tile->scene_arena, hand->error)) {
         return false;
     }
     tile->travel = pose->travel;
@@ -85,8 +91,13 @@ static bool compose(Stagehand *hand, Tile *tile, const Body *body, const Pose *p
                     const CameraSpec *view) {
     const PictureRequest *request = &tile->request;
     Arena *arena = &tile->scene_arena;
-    Viewpoint viewpoint = {tile->used.camera, request->size, (Antialiasing)request->aa,
-                           .shows_world = !request->background, .keeps_clear = view->keep_clear};
+    Viewpoint viewpoint = {tile->used.camera,
+                           request->size,
+                           (Antialiasing)request->aa,
+                           .shows_world = !request->background,
+                           .keeps_clear = view->keep_clear,
+                           .only_ids = tile->only_ids,
+                           .only_face = tile->only_face};
     if (!debug_parse(&viewpoint.overlays, request->debug, hand->error)) {
         return FAIL_WITHIN(hand->error, "debug");
     }
@@ -103,7 +114,9 @@ static bool compose(Stagehand *hand, Tile *tile, const Body *body, const Pose *p
     tile->hashes[STAGE_PROFILE] = hand->take->profile.hash;
     tile->hashes[STAGE_GEOMETRY] = body->hash;
     tile->hashes[STAGE_SCENE] = scene_hash(tile->scene);
-    return true;
+    Student student = hand->student;
+    return !student.study ||
+           student.study(student.context, student.number, tile, &figure, hand->error);
 }
 
 static bool prepare_tile(Stagehand *hand, Tile *tile) {
@@ -134,28 +147,31 @@ static bool prepare_tile(Stagehand *hand, Tile *tile) {
     return composed;
 }
 
-static bool open_take(Take *take, bool with_ids, Error *error) {
+static bool open_take(Take *take, const Shoot *shoot, Error *error) {
     Stagehand *hand = take->hand = ARENA_NEW(&take->building, Stagehand, 1, error);
     if (!hand ||
         !profile_resolve(&take->profile, take->bundle, &take->options, &take->arena, error) ||
         !subject_open(&hand->subject, &take->profile, &take->building, error) ||
-        (with_ids && !subject_name_ids(&take->id_names, &hand->subject, &take->arena, error))) {
+        (shoot->with_ids &&
+         !subject_name_ids(&take->id_names, &hand->subject, &take->arena, error))) {
         return false;
     }
     take->joint_count = hand->subject.rig.joint_count;
     hand->take = take;
+    hand->subject.waives_budget = shoot->waives_budget;
     hand->acts = ARENA_NEW(&take->building, Act, hand->subject.rig.state_count, error);
     return hand->acts != NULL;
 }
 
-bool take_prepare_next(Take *take, bool with_ids, Error *error) {
+bool take_prepare_next(Take *take, const Shoot *shoot, Student student, Error *error) {
     double started = clock_ms();
     Tile *tile = take->tiles[take->prepared];
-    if (!take->hand && !open_take(take, with_ids, error)) {
+    if (!take->hand && !open_take(take, shoot, error)) {
         return false;
     }
     take->hand->lap_started = started;
     take->hand->error = error;
+    take->hand->student = student;
     lap(take->hand, &tile->timings.build);
     return prepare_tile(take->hand, tile);
 }

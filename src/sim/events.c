@@ -1,7 +1,6 @@
 #include "sim/events.h"
 
 #define SECONDS .unit = "s", RANGE(0, 86400)
-#define ON_THE_FLOOR .unit = "m", RANGE(-100, 100)
 
 static const Field waypoint_fields[] = {
     FIELD(Waypoint, after, FIELD_FLOAT, SECONDS, .need = FIELD_REQUIRED,
@@ -31,7 +30,7 @@ static const Field hop_fields[] = {
 };
 
 static const Field walk_fields[] = {
-    FIELD(Event, to, FIELD_VEC2, ON_THE_FLOOR, .need = FIELD_OPTIONAL,
+    FIELD(Event, to, FIELD_VEC2, OFFSET, .need = FIELD_OPTIONAL,
           .help = "The X and Z of the goal, from where it started. With none, it roams from one "
                   "seeded goal to the next."),
 };
@@ -52,13 +51,13 @@ static const Field lasting_fields[] = {
 
 static const Field grab_fields[] = {
     PLACE_FIELDS,
-    FIELD(Event, along, FIELD_FLOAT, RANGE(0.1, 1), .initial = {1},
-          .help = "On a rod, in place of `surface`: a share of the way to its toe."),
+    FIELD(Event, along, FIELD_FLOAT, RANGE(0.1, 1), .need = FIELD_OPTIONAL,
+          .help = "On a rod, in place of `surface`: a share of the way to its toe. By default 1."),
     PATH,
 };
 
 static const Field finger_fields[] = {
-    FIELD(Event, to, FIELD_VEC2, ON_THE_FLOOR, .need = FIELD_REQUIRED,
+    FIELD(Event, to, FIELD_VEC2, OFFSET, .need = FIELD_REQUIRED,
           .help = "The X and Z where it touches the floor."),
     PATH,
 };

@@ -218,6 +218,13 @@ bool plush_advance(Plush *plush, double time, Error *error) {
             begin_frame(plush);
         }
         step(plush, 0.035F);
+        if (plush->trace) {
+            Hash hash = HASH_ARRAY(0, plush->body.position.x, 3 * plush->lattice.padded_count);
+            for (int i = 0; i < plush->toy->leg_count; i++) {
+                hash = HASH_VALUE(hash, plush->legs[i].position);
+            }
+            plush->trace[plush->steps_taken] = hash;
+        }
         plush->steps_taken++;
         bool frame_ends = plush->steps_taken % STEPS_A_FRAME == 0;
         if ((frame_ends && !trail_tips(plush)) || !(vec3_length(plush->body.fit.velocity) < 1000)) {

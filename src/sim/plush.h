@@ -103,6 +103,7 @@ typedef struct {
     Vectors held; /* where the nodes were when the hand took them */
     int *near;    /* the contacts that may touch in this frame */
     int near_count;
+    Hash *trace;   /* or NULL: gets a hash after each step, and has room for all of them */
     float *swells; /* for each part */
 } Plush;
 

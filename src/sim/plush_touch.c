@@ -121,7 +121,7 @@ void hand_take(Plush *plush, const Cue *cue) {
     Hand *hand = &plush->mind.hand;
     *hand = (Hand){cue, toy->carriers[cue->part]};
     if (hand->leg != CARRIER_LATTICE) {
-        hand->point = (int)(cue->event->along * ROD_TOE + 0.5F);
+        hand->point = (int)(given_or(cue->event->along, 1) * ROD_TOE + 0.5F);
         hand->start = plush->legs[hand->leg].position[hand->point];
         patch_weigh(plush->hand_weights, &plush->lattice, toy->legs[hand->leg].hip,
                     0.25F * toy->size);

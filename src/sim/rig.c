@@ -177,6 +177,10 @@ static bool read_motion_form(Rig *rig, const cJSON *json, Arena *arena, Error *e
     if (rig->creature->entries[motion->entry].form.shape.kind == SHAPE_FACE) {
         return FAIL_AT(error, "on", ERROR_CONFLICT, "a face moves with its parent; move that");
     }
+    if (json_get(json, "state") && motion->spec.state.count == 0) {
+        return FAIL_AT(error, "state", ERROR_MISSING_FIELD,
+                       "name a state, or leave this out for all of them");
+    }
     for (int i = 0; i < motion->spec.state.count; i++) {
         if (!add_state(rig, motion->spec.state.names[i], arena, error)) {
             return FAIL_WITHIN(error, "state");
@@ -360,6 +364,9 @@ static bool read_motions(Rig *rig, const cJSON *section, Arena *arena, Error *er
 static bool read_walking(Rig *rig, Arena *arena, Error *error) {
     const Profile *profile = rig->creature->profile;
     WalkingSpec *spec = &rig->walking;
+    if (rig->toy && profile->spec.walking) {
+        return FAIL_AT(error, "walking", ERROR_CONFLICT, "a soft toy walks at `physics.speed`");
+    }
     if (!profile_read(spec, &walking_table, profile, "walking", arena, error)) {
         return false;
     }
@@ -391,19 +398,36 @@ bool rig_plays(const Rig *rig, const Motion *motion, int state) {
     return plays;
 }
 
-float rig_cycle(const Rig *rig, int state) {
-    float own = 0;
-    float any = 0;
-    FieldMap events = rig->states[state].spec.events;
+static float event_length(const Rig *rig, const Event *event) {
+    const WalkingSpec *walking = &rig->walking;
+    const float usual = 2;
+    if (event->kind == EVENT_HOP) {
+        return 2.2F * (float)hop_apex(rig_hop_height(rig, event));
+    }
+    if (event->kind == EVENT_FORWARD || event->kind == EVENT_BACKWARD) {
+        return walking->stride / walking->speed *
+               (event->steps == FIELD_ABSENT ? 1 : (float)event->steps / 2);
+    }
+    if (event->kind == EVENT_TURN) {
+        return fabsf(event->angle) / walking->turn_speed;
+    }
+    const Waypoint *stops = event->path.items;
+    return usual + event->duration +
+           (event->path.count > 0 ? stops[event->path.count - 1].after : 0);
+}
+
+float rig_events_end(const Rig *rig, FieldMap events) {
+    float end = 0;
     for (int i = 0; i < events.count; i++) {
         const Event *event = (const Event *)events.items + i;
-        float lasts =
-            event->kind == EVENT_HOP ? 2.2F * (float)hop_apex(rig_hop_height(rig, event)) : 2;
-        bool walks_on = (event->kind == EVENT_FORWARD || event->kind == EVENT_BACKWARD) &&
-                        event->steps == FIELD_ABSENT;
-        own = max_float(own,
-                        event->at + (walks_on ? rig->walking.stride / rig->walking.speed : lasts));
+        end = max_float(end, event->at + event_length(rig, event));
     }
+    return end;
+}
+
+float rig_cycle(const Rig *rig, int state) {
+    float own = rig_events_end(rig, rig->states[state].spec.events);
+    float any = 0;
     for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
         const Motion *motion = &rig->motions[drive->motion];
         if (rig_plays(rig, motion, state) && !drive->by_stride) {

@@ -104,6 +104,8 @@ bool rig_plays(const Rig *rig, const Motion *motion, int state);
 /* In seconds: the state's `duration`, or else the period of the slowest motion that is its own, or
  * else of the slowest that plays. */
 float rig_cycle(const Rig *rig, int state);
+/* When what these events start is over, or has come round once. 0 for none. */
+float rig_events_end(const Rig *rig, FieldMap events);
 /* In metres. */
 float rig_hop_height(const Rig *rig, const Event *hop);
 const MotionPreset *motion_preset(const MotionSpec *spec);

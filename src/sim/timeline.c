@@ -10,15 +10,24 @@ static bool check_need(const Event *event, const Rig *rig, Error *error) {
         const char *what;
     } needs[] = {
         [NEEDS_NOTHING] = {true},
-        [NEEDS_PHYSICS] = {rig->toy != NULL, "`physics`"},
-        [NEEDS_LEGS] = {rig->toy && rig->toy->leg_count > 0, "`physics` and legs that are rods"},
-        [NEEDS_FUR] = {furry, "a fur coat"},
-        [NEEDS_NO_PHYSICS] = {!rig->toy, "no `physics`"},
+        [NEEDS_PHYSICS] = {rig->toy != NULL, "has no `physics`"},
+        [NEEDS_LEGS] = {rig->toy && rig->toy->leg_count > 0,
+                        "is no soft toy with rods for legs; one without `physics` goes `forward`"},
+        [NEEDS_FUR] = {furry, "has no fur"},
+        [NEEDS_NO_PHYSICS] = {!rig->toy, "is a soft toy, which is steered with `walk`"},
     };
     return needs[event_need(event)].met ||
-           FAIL_AT(error, "do", ERROR_CONFLICT, "%s needs a creature with %s, which %s is not",
-                   event_name(event), needs[event_need(event)].what,
-                   rig->creature->profile->spec.name);
+           FAIL_AT(error, "do", ERROR_CONFLICT, "%s cannot happen to %s: it %s", event_name(event),
+                   rig->creature->profile->spec.name, needs[event_need(event)].what);
+}
+
+/* Further off, a step's motion would be lost in the rounding of a position. */
+static bool check_goal(const Event *event, const Rig *rig, Error *error) {
+    const float furthest = 100;
+    float scale = rig->creature->profile->spec.scale;
+    return !(scale * max_float(fabsf(event->to.x), fabsf(event->to.y)) > furthest) ||
+           FAIL_AT(error, "to", ERROR_LIMIT, "this is over the limit of %g m from the start",
+                   furthest);
 }
 
 static bool check_order(const Event *event, Error *error) {
@@ -55,6 +64,11 @@ static bool find_place(Cue *cue, const Rig *rig, Error *error) {
                        event->kind == EVENT_GRAB ? "is neither a rod nor of the soft body"
                                                  : "has no fur");
     }
+    if (event->kind == EVENT_GRAB && given(event->along) &&
+        rig->toy->carriers[cue->part] == CARRIER_LATTICE) {
+        return FAIL_AT(error, "along", ERROR_CONFLICT, "%s is no rod; it is taken at a `surface`",
+                       entry->name);
+    }
     Surface surface = part_surface(part);
     SurfacePoint own = surface_cast(&surface, part->extent.centre,
                                     direction_from(event->surface.x, event->surface.y));
@@ -71,7 +85,7 @@ static bool add_cues(Timeline *timeline, const Rig *rig, FieldMap events, Error 
         Cue cue = {event};
         bool placed = event->kind == EVENT_GRAB || event->kind == EVENT_COMB;
         if (!check_need(event, rig, error) || !check_order(event, error) ||
-            (placed && !find_place(&cue, rig, error))) {
+            !check_goal(event, rig, error) || (placed && !find_place(&cue, rig, error))) {
             return FAIL_WITHIN(error, "events.%d", i);
         }
         int slot = timeline->count++;

@@ -61,6 +61,32 @@ static bool assign_part(Toy *toy, int index, Error *error) {
     return true;
 }
 
+/* Only the soft body and the rods meet the floor. */
+static bool check_body_is_lowest(const Toy *toy, Error *error) {
+    const Creature *creature = toy->creature;
+    float lowest[2] = {INFINITY, INFINITY}; /* of the soft body, and of what is sewn onto it */
+    const Part *culprit = creature->parts;
+    for (int i = 0; i < creature->part_count; i++) {
+        const Part *part = &creature->parts[i];
+        int holder = i;
+        while (toy->carriers[holder] == CARRIER_PARENT) {
+            holder = creature->parts[holder].parent;
+        }
+        for (int n = 0; toy->carriers[holder] == CARRIER_LATTICE && n < part->sample_count; n++) {
+            float height = affine_point(&part->frame, part->samples[n]).y;
+            culprit = holder != i && height < lowest[1] ? part : culprit;
+            lowest[holder != i] = min_float(lowest[holder != i], height);
+        }
+    }
+    if (lowest[1] > lowest[0] - 0.02F * creature->size) {
+        return true;
+    }
+    error_set(error, ERROR_CONFLICT,
+              "this rigid part hangs below the soft body, and would sink through the floor; give "
+              "it a `blend`, or make it a rod");
+    return FAIL_WITHIN(error, "parts.%s", part_name(creature, culprit));
+}
+
 /* Neighbours, and the two legs of a pair, are in different sets. */
 static void rank_legs(Toy *toy) {
     Leg *end = toy->legs + toy->leg_count;
@@ -96,6 +122,9 @@ bool toy_read(const Toy **out, const Creature *creature, Arena *arena, Error *er
         if (!assign_part(toy, i, error)) {
             return FAIL_WITHIN(error, "parts.%s", part_name(creature, &creature->parts[i]));
         }
+    }
+    if (!check_body_is_lowest(toy, error)) {
+        return false;
     }
     rank_legs(toy);
     toy->size = toy->scale * vec3_greatest(bounds_size(toy->body.bounds));

@@ -176,6 +176,60 @@ TEST(a_check_does_not_replace_a_folder_that_it_did_not_write) {
     assert_true(file_exists("out/kit/thesis.txt"));
 }
 
+TEST(copies_of_a_part_are_named_together) {
+    approve_a_fox();
+    edit(", 'parts': {'ear': {'color': 'blue'}}");
+    const char *message = text_at(first_tile(bestiary(1, "check")), "message");
+    EXPECT(strncmp(message, "ear (left, right): ", 19) == 0, "%s", message);
+}
+
+TEST(a_case_can_have_tolerances_of_its_own) {
+    approve_a_fox();
+    edit(", 'parts': {'nose': {'color': '#5a3028'}}");
+    double worst = number_at(first_tile(bestiary(1, "check")), "flip_worst_window");
+    set_case(format("'kind': 'render', 'states': ['idle', 'walk'], 'threshold': %g", worst + 0.1));
+    bestiary(0, "check");
+}
+
+TEST(goldens_with_no_case_are_listed_and_pruned) {
+    approve_a_fox();
+    shell("cp -r golden/kit golden/old; cp -r golden/kit golden/kit@gone; mkdir golden/notes");
+    const cJSON *orphans = at(bestiary(0, "check").json, "orphans");
+    assert_true(json_hash(0, orphans) == json_hash(0, json_of("['kit@gone', 'old']")));
+    bestiary(0, "approve --prune");
+    assert_true(!folder_exists("golden/old") && !folder_exists("golden/kit@gone") &&
+                folder_exists("golden/notes"));
+    assert_int_equal(cJSON_GetArraySize(at(bestiary(0, "check").json, "orphans")), 0);
+}
+
+TEST(shards_merge_into_one_that_can_be_approved_and_a_missing_one_fails) {
+    edit("");
+    write_json("golden/suite.json",
+               "{'cases': {'kit': {'kind': 'render', 'size': '32x32'}, 'two': {'profile': 'kit', "
+               "'kind': 'render', 'size': '32x32', 'seed': 2}}}");
+    for (int i = 1; i <= 3; i++) {
+        assert_int_equal(
+            cJSON_GetArraySize(
+                at(bestiary(i < 3, "check --rules=false --shard %d/3 -o runner%d", i, i).json,
+                   "cases")),
+            i < 3);
+    }
+    shell("mv runner2 downloaded");
+    const char *command =
+        text_at(bestiary(1, "merge runner1 downloaded runner3 -o all").json, "approve_command");
+    assert_string_equal(command, "bestiary approve kit two --from all");
+    bestiary(0, "%s", command + strlen("bestiary "));
+    for (int i = 1; i <= 2; i++) {
+        bestiary(0, "check --rules=false --shard %d/2 -o half%d", i, i);
+    }
+    assert_int_equal(cJSON_GetArraySize(at(bestiary(0, "merge half1 half2").json, "cases")), 2);
+    assert_string_equal(text_at(bestiary(1, "merge half2").json, "problems.0.message"),
+                        "shard 1/2 is missing");
+    assert_contains(bestiary(2, "merge half1 half1").err, "twice");
+    assert_contains(bestiary(2, "merge half1 downloaded").err, "another run");
+    bestiary(2, "check --shard 0/2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_missing_golden_fails_again_on_a_retry_and_nothing_is_written_among_the_goldens),
@@ -192,6 +246,10 @@ int main(void) {
         CASE(one_tile_can_be_approved_alone),
         CASE(msaa_needs_a_named_environment_with_goldens_of_its_own),
         CASE(a_check_does_not_replace_a_folder_that_it_did_not_write),
+        CASE(copies_of_a_part_are_named_together),
+        CASE(a_case_can_have_tolerances_of_its_own),
+        CASE(goldens_with_no_case_are_listed_and_pruned),
+        CASE(shards_merge_into_one_that_can_be_approved_and_a_missing_one_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

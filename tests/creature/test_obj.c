@@ -43,7 +43,7 @@ TEST(what_blender_and_maya_write_is_read) {
     assert_near(area_of(blender, NULL, 2), 2.5, 1e-6);
     assert_near(area_of(blender, "far", 1), 0.5, 1e-6);
     const char *maya = "g default\n" SQUARE "s off\ng pPlane1 head\nusemtl initialShadingGroup\nf "
-                                            "1/1/1 2/2/1 3/1/1\ng other\nf 1 3 4\n";
+                       "1/1/1 2/2/1 3/1/1\ng other\nf 1 3 4\n";
     assert_near(area_of(maya, "head", 1), 0.5, 1e-6);
 }
 
@@ -116,6 +116,29 @@ TEST(files_are_found_beside_their_own_profile_and_travel_in_the_png) {
                         text_at(first.json, "hashes.pixels"));
 }
 
+TEST(a_box_that_is_inside_out_and_has_no_normals_faces_outward_with_hard_edges) {
+    ObjMesh mesh;
+    assert_ok(obj_parse(&mesh,
+                        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n",
+                        NULL, &arena, &error));
+    for (const int *at = mesh.indices; at < mesh.indices + 3 * mesh.triangle_count; at += 3) {
+        Vec3 a = mesh.positions[at[0]];
+        Vec3 facing = vec3_unit(
+            vec3_cross(vec3_sub(mesh.positions[at[1]], a), vec3_sub(mesh.positions[at[2]], a)));
+        assert_true(vec3_dot(facing, vec3_sub(a, vec3(0.2F, 0.2F, 0.2F))) > 0);
+        assert_near(vec3_dot(facing, mesh.normals[at[1]]), 1, 1e-5);
+    }
+}
+
+TEST(fur_on_a_mesh_of_few_triangles_is_shorn_around_the_face) {
+    write_json("cube.obj", CUBE);
+    write_json("cube.json", "{'parts': {'a': {'shape': 'mesh', 'file': 'cube.obj', 'coat': "
+                            "{'kind': 'fur'}}, 'face': {'shape': 'face', 'on': 'a'}}}");
+    assert_between(
+        number_at(bestiary(0, "sweep cube.json --seeds 1").json, "cases.0.extremes.eyes.value"),
+        0.9, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(every_form_of_a_corner_gives_the_same_quad),
@@ -124,6 +147,8 @@ int main(void) {
         CASE(a_fault_names_its_line),
         CASE(a_model_knows_its_signed_distance),
         CASE(files_are_found_beside_their_own_profile_and_travel_in_the_png),
+        CASE(a_box_that_is_inside_out_and_has_no_normals_faces_outward_with_hard_edges),
+        CASE(fur_on_a_mesh_of_few_triangles_is_shorn_around_the_face),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

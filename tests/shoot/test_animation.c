@@ -86,12 +86,31 @@ TEST(memory_does_not_grow_with_the_frames) {
     assert_between(peak_kb_after(160) - few, 0, 40000);
 }
 
+TEST(by_default_it_lasts_as_long_as_its_events) {
+    write_json("steer.json", "[{'at': 4, 'do': 'turn', 'angle': 240}]");
+    assert_near(
+        number_at(bestiary(0, "animate fox_cub --events steer.json --fps 2 --size 16x16").json,
+                  "duration"),
+        6, 0);
+}
+
+TEST(a_batch_line_cannot_write_into_a_folder_that_another_replaces) {
+    write_json(
+        "both.jsonl",
+        "{'profile': 'fox_cub', 'size': '16x16', 'output': 'frames/frame-0099.png'}\n{'kind': "
+        "'animate', 'profile': 'fox_cub', 'size': '16x16', 'fps': 1, 'output': 'frames'}\n");
+    assert_string_equal(text_at(bestiary(2, "batch both.jsonl").json, "results.0.error.code"),
+                        "conflict");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(each_frame_of_a_looping_webp_is_the_picture_at_its_time),
         CASE(a_folder_gets_numbered_pngs_and_keeps_none_from_before),
         CASE(a_turntable_goes_once_round),
         CASE(memory_does_not_grow_with_the_frames),
+        CASE(by_default_it_lasts_as_long_as_its_events),
+        CASE(a_batch_line_cannot_write_into_a_folder_that_another_replaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

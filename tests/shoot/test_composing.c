@@ -58,9 +58,7 @@ TEST(a_few_lines_mix_creatures_coats_and_worlds) {
                   "strands"},
                  {"fox_cub", "{'extends': ['fox_cub', 'builtin:worlds/football_field.json']}",
                   "world_triangles"},
-                 {"wandering_fox",
-                  "{'extends': ['wandering_fox', 'builtin:worlds/studio.json'], 'world': "
-                  "{'planet': null, 'sky': null}}",
+                 {"wandering_fox", "{'extends': ['wandering_fox', 'builtin:worlds/studio.json']}",
                   "shapes"}};
     for (int i = 0; i < COUNT_OF(mixes); i++) {
         write_json("mix.json", mixes[i].profile);
@@ -88,7 +86,8 @@ TEST(no_tree_is_in_the_way_of_an_acceptance_tile) {
         cases =
             format("%s'%d': {'profile': 'builtin:wandering_fox', 'kind': 'render', 'view': '%s', "
                    "'size': '96x96', 'state': 'walk', 'seeds': '1-3', 'time': 1.37, 'set': "
-                   "{'budget': null, 'world.planet.forest.in_front': 1, 'world.planet.forest.trees': %d}},",
+                   "{'budget': null, 'world.planet.forest.in_front': 1, "
+                   "'world.planet.forest.trees': %d}},",
                    cases, i, views[i / 2], i % 2 * 70);
     }
     write_json("golden/suite.json", format("{'format': 1, 'cases': {%s}}", cases));

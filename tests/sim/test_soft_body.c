@@ -180,6 +180,10 @@ TEST(what_cannot_be_simulated_is_refused_by_path) {
         ERROR_CONFLICT, "motions.nod.on");
     assert_refused(try_subject("plush_spider", 1, "{'parts.leg.on': 'felt'}"), ERROR_CONFLICT,
                    "parts.leg.on");
+    assert_refused(try_subject("plush_spider", 1, "{'parts.fang.at.1': -8}"), ERROR_CONFLICT,
+                   "parts.fang");
+    assert_refused(try_subject("plush_spider", 1, "{'walking.speed': 8}"), ERROR_CONFLICT,
+                   "walking");
     assert_refused(try_subject("fox_cub", 1, "{'states': {'up': {'events': [{'do': 'hang'}]}}}"),
                    ERROR_CONFLICT, "states.up.events.0.do");
     assert_refused(try_subject("plush_spider", 1,

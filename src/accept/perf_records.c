@@ -1,0 +1,129 @@
+/* The files that `perf` keeps: a baseline, and a history of one line a run. */
+#include "accept/perf.h"
+
+#include "base/version.h"
+
+#include <time.h>
+
+enum {
+    RECORD_FORMAT = 1,
+    RUNS_SHOWN = 90,
+    INCONCLUSIVE_IN_A_ROW = 3
+};
+
+cJSON *perf_conditions(const PictureRequest *request, const char *renderer) {
+    cJSON *conditions = cJSON_CreateObject();
+    json_put(conditions, "renderer", json_format("%s", renderer));
+    json_put(conditions, "size", json_format("%dx%d", request->size.width, request->size.height));
+    json_put(
+        conditions, "aa",
+        json_format("%s", choice_name(&fields_find(&picture_table, "aa")->choices, request->aa)));
+    json_put(conditions, "view", json_format("%s", request->view));
+    json_put(conditions, "state",
+             json_format("%s", request->state ? request->state : RIG_RESTING_STATE));
+    return conditions;
+}
+
+static bool check_conditions(const cJSON *stored, const cJSON *conditions, Error *error) {
+    for (const cJSON *now = conditions->child; now; now = now->next) {
+        if (!name_equal(json_text(stored, now->string), now->valuestring)) {
+            error_set(error, ERROR_CONFLICT,
+                      "this baseline has \"%s\", and this run \"%s\"; save a new one",
+                      json_text(stored, now->string), now->valuestring);
+            return FAIL_WITHIN(error, "conditions.%s", now->string);
+        }
+    }
+    return true;
+}
+
+bool baseline_load(const cJSON **costs, const char *path, const cJSON *conditions, Arena *arena,
+                   Error *error) {
+    JsonDocument document;
+    if (!json_load(&document, path, arena, error)) {
+        return false;
+    }
+    *costs = json_get(document.root, "costs");
+    return (json_check_format(document.root, RECORD_FORMAT, error) &&
+            (cJSON_IsObject(*costs) || FAIL_AT(error, "costs", ERROR_MISSING_FIELD,
+                                               "this is not from `perf --save-baseline`")) &&
+            check_conditions(json_get(document.root, "conditions"), conditions, error)) ||
+           json_blame(&document, error);
+}
+
+static cJSON *make_record(const cJSON *result) {
+    cJSON *record = cJSON_CreateObject();
+    char date[32];
+    struct tm parts;
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    cJSON_AddNumberToObject(record, "format", RECORD_FORMAT);
+    cJSON_AddStringToObject(record, "date", date);
+    cJSON_AddStringToObject(record, "version", BESTIARY_VERSION);
+    json_put(record, "conditions", json_copy(json_get(result, "conditions")));
+    cJSON *costs = cJSON_AddObjectToObject(record, "costs");
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "cases")) {
+        cJSON *levels = cJSON_CreateObject();
+        const cJSON *level;
+        cJSON_ArrayForEach (level, json_get(entry, "levels")) {
+            cJSON_AddNumberToObject(levels, json_text(level, "name"), json_number(level, "cost"));
+        }
+        json_put(costs, json_text(entry, "name"), levels);
+    }
+    return record;
+}
+
+bool baseline_save(const char *path, const cJSON *result, Arena *arena, Error *error) {
+    const cJSON *record = json_own(make_record(result), arena, error);
+    return record && json_save(record, path, arena, error);
+}
+
+static bool read_history(cJSON *runs, Bytes text, const char *path, Arena *arena, Error *error) {
+    int number = 1;
+    for (const char *line = text.bytes; *line; number++) {
+        size_t length = strcspn(line, "\n");
+        JsonDocument document;
+        if (strspn(line, " \t\r") < length) {
+            if (!json_parse(&document, (Bytes){line, length}, path, arena, error) ||
+                !json_check_format(document.root, RECORD_FORMAT, error) ||
+                (!json_get(document.root, "costs") &&
+                 !FAIL(error, ERROR_MISSING_FIELD, "this line is not from `perf --history`"))) {
+                error->line = number;
+                return FAIL_IN_FILE(error, path);
+            }
+            cJSON_AddItemToArray(runs, json_copy(document.root));
+        }
+        line += length + (line[length] != '\0');
+    }
+    return true;
+}
+
+bool history_extend(const char *path, cJSON *result, Arena *arena, Error *error) {
+    Bytes old = {"", 0};
+    cJSON *runs = cJSON_AddArrayToObject(result, "history");
+    if ((file_exists(path) && !json_read_text(&old, path, (size_t)256 << 20, arena, error)) ||
+        !read_history(runs, old, path, arena, error)) {
+        return false;
+    }
+    cJSON *record = make_record(result);
+    verdict_put(record, verdict_of(result));
+    cJSON_AddItemToArray(runs, record);
+    while (cJSON_GetArraySize(runs) > RUNS_SHOWN) {
+        cJSON_DeleteItemFromArray(runs, 0);
+    }
+    int in_a_row = 0;
+    for (const cJSON *run = runs->child; run; run = run->next) {
+        in_a_row = verdict_of(run) == VERDICT_INCONCLUSIVE ? in_a_row + 1 : 0;
+    }
+    if (in_a_row >= INCONCLUSIVE_IN_A_ROW) {
+        verdict_add_problem(
+            result, "always_inconclusive",
+            "%d runs in a row were inconclusive: this runner is too noisy to notice a slowdown",
+            in_a_row);
+    }
+    const char *line = json_compact(record, arena, error);
+    bool ends_a_line = old.size == 0 || old.bytes[old.size - 1] == '\n';
+    const char *text =
+        line ? arena_printf(arena, error, "%s%s%s\n", old.bytes, ends_a_line ? "" : "\n", line)
+             : NULL;
+    return text && file_write(path, (Bytes){text, strlen(text)}, error);
+}

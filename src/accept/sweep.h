@@ -1,0 +1,21 @@
+/* `sweep`: the art rules over many seeds. */
+#pragma once
+
+#include "shoot/pipeline.h"
+
+typedef struct {
+    SubjectRequest subject;
+    NumberList seeds;
+    const char *output, *shard;
+    int device;
+} SweepRequest;
+
+extern const FieldTable sweep_table;
+
+/* Each profile is a case, whose "failures" are its failing seeds, worst first. See verdict.h. */
+bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena *arena,
+               Error *error);
+/* Sorts a case's failures, and sums it up. */
+void sweep_conclude_case(cJSON *entry);
+/* Keeps the "value" and "limit" of `finding` if it is the nearest yet to failing that rule. */
+void sweep_keep_extreme(cJSON *entry, const char *rule, const cJSON *finding, double seed);

@@ -1,0 +1,86 @@
+/* Holds the committed geometry and state hashes with no GL, so that it can be cross-compiled and
+ * run under an emulator. Usage: hashes GOLDEN_FOLDER */
+#include "scene/subject.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *hash; /* of the profile that is open */
+    Arena arena;
+    Subject subject;
+} Individual;
+
+static bool open_individual(Individual *individual, const cJSON *tile, Error *error) {
+    Arena *arena = &individual->arena;
+    arena_free(arena);
+    const cJSON *variants = json_get(tile, "variant");
+    Bundle *bundle = ARENA_NEW(arena, Bundle, 1, error);
+    Profile *profile = ARENA_NEW(arena, Profile, 1, error);
+    ProfileOptions options = {
+        (uint32_t)json_number(tile, "seed"),
+        {ARENA_NEW(arena, const char *, cJSON_GetArraySize(variants), error), 0}};
+    for (const cJSON *variant = variants->child; options.variants.names && variant;
+         variant = variant->next) {
+        options.variants.names[options.variants.count++] = variant->valuestring;
+    }
+    individual->hash = json_text(json_get(tile, "hashes"), "profile");
+    return bundle && profile &&
+           bundle_load(bundle, json_get(tile, "profile"), &(Library){0}, arena, error) &&
+           profile_resolve(profile, bundle, &options, arena, error) &&
+           subject_open(&individual->subject, profile, arena, error);
+}
+
+static bool holds(const cJSON *tile, const char *stage, Hash hash, Error *error) {
+    const char *committed = json_text(json_get(tile, "hashes"), stage);
+    return strcmp(committed, hash_text(hash).text) == 0 ||
+           FAIL(error, ERROR_CONFLICT, "%s/%s: the %s hash is %s, not %s",
+                json_text(tile, "profile"), tile->string, stage, hash_text(hash).text, committed);
+}
+
+static bool check_tile(Individual *individual, const cJSON *tile, Error *error) {
+    static const Choices levels = CHOICES(detail_levels);
+    if (strcmp(individual->hash, json_text(json_get(tile, "hashes"), "profile")) != 0 &&
+        !open_individual(individual, tile, error)) {
+        return false;
+    }
+    Subject *subject = &individual->subject;
+    const Body *body =
+        subject_body(subject, (Lod)choice_find(&levels, json_text(tile, "lod")), error);
+    int state = rig_find_state(&subject->rig, json_text(tile, "state"), error);
+    Performance performance;
+    Pose pose;
+    return body && state >= 0 && holds(tile, "geometry", body->hash, error) &&
+           performance_begin(&performance, &subject->rig, state, (FieldMap){0}, &individual->arena,
+                             error) &&
+           performance_pose(&pose, &performance, (float)json_number(tile, "time"),
+                            &individual->arena, error) &&
+           holds(tile, "state", pose_hash(&pose), error);
+}
+
+int main(int count, char **arguments) {
+    Arena arena = arena_make(ARENA_JOB_LIMIT);
+    Individual individual = {"", arena_make(ARENA_JOB_LIMIT)};
+    Error error = {.message = "name a folder of goldens"};
+    NameList cases = {0};
+    int tiles = 0;
+    bool going = count == 2 && folder_list(&cases, arguments[1], &arena, &error);
+    for (int i = 0; going && i < cases.count; i++) {
+        const char *path =
+            arena_printf(&arena, &error, "%s/%s/manifest.json", arguments[1], cases.names[i]);
+        JsonDocument manifest = {0};
+        going = path && (!file_exists(path) || json_load(&manifest, path, &arena, &error));
+        const cJSON *tile;
+        cJSON_ArrayForEach (tile, json_get(manifest.root, "tiles")) {
+            going = going && check_tile(&individual, tile, &error);
+            tiles++;
+        }
+    }
+    if (going && tiles > 0) {
+        printf("The hashes of %d tiles hold.\n", tiles);
+    } else {
+        fprintf(stderr, "%s\n", error.message);
+    }
+    arena_free(&individual.arena);
+    arena_free(&arena);
+    return going && tiles > 0 ? 0 : 1;
+}
