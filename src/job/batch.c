@@ -1,6 +1,7 @@
 #include "job/batch.h"
 
 #include "base/clock.h"
+#include "job/export.h"
 #include "shoot/animation.h"
 #include "shoot/order.h"
 
@@ -102,6 +103,9 @@ static bool complete_fields(Line *line, const BatchRequest *request, Error *erro
     } else if (!output && table == &animation_table) {
         json_put(line->fields, "output",
                  json_format("%s/line-%d.webp", request->output, line->number));
+    } else if (!output && table == &export_table) {
+        json_put(line->fields, "output",
+                 json_format("%s/line-%d.glb", request->output, line->number));
     } else if (!output && draws(line)) {
         json_put(line->fields, "output",
                  json_format("%s/line-%d.png", request->output, line->number));

@@ -9,6 +9,7 @@
 #include "accept/sweep.h"
 #include "accept/validate.h"
 #include "job/batch.h"
+#include "job/export.h"
 #include "job/inquiries.h"
 #include "report/reports.h"
 #include "report/text.h"
@@ -134,6 +135,13 @@ const JobKind job_kinds[] = {
      {"profile"},
      run_animate,
      text_print_picture},
+    {"export",
+     &export_table,
+     "Write a creature as glTF, for a game engine",
+     "PROFILE -o FILE.glb",
+     {"profile"},
+     export_run,
+     text_print_export},
     {"batch",
      &batch_table,
      "Run one request for each line of a file",

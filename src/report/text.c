@@ -51,6 +51,19 @@ void text_print_picture(FILE *out, const cJSON *result) {
     }
 }
 
+void text_print_export(FILE *out, const cJSON *result) {
+    const cJSON *stats = json_get(result, "stats");
+    int clips = count_in(result, "clips");
+    say(out, "Wrote %s (%.0f kB): %s, seed %.0f, %s, %.0f triangles, %d clip%s\n",
+        json_text(result, "output"), json_number(stats, "bytes") / 1000,
+        json_text(result, "profile"), json_number(result, "seed"), json_text(result, "lod"),
+        json_number(stats, "triangles"), clips, text_plural(clips));
+    const cJSON *warning;
+    cJSON_ArrayForEach (warning, json_get(result, "warnings")) {
+        say(stderr, "warning: %s\n", warning->valuestring);
+    }
+}
+
 void text_print_batch(FILE *out, const cJSON *result) {
     const cJSON *line;
     cJSON_ArrayForEach (line, json_get(result, "results")) {

@@ -151,6 +151,7 @@ void pose_set(Pose *pose, const Rig *rig, Moment moment) {
         affine_compose(affine_rotation(vec3(0, course.heading, 0)), world_frame(rig, moment));
     pose->moment = moment;
     pose->travel = course.place;
+    pose->world = world;
     sum_drives(pose, rig, moment.state, moment.time, course.strides);
     for (int i = 0; i < pose->count; i++) {
         const Part *part = &creature->parts[i];

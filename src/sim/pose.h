@@ -17,6 +17,7 @@ typedef struct {
     int count;
     Moment moment;
     Vec3 travel;
+    Affine world; /* what a part with no parent rides: its heading, any hop, and the scale */
     const Deformation *deformation; /* NULL without physics */
     PartPose *earlier, *later;      /* or NULL; see pose_drift */
 } Pose;

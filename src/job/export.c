@@ -1,0 +1,92 @@
+#include "job/export.h"
+
+#include "base/version.h"
+#include "export/gltf.h"
+#include "profile/genes.h"
+
+typedef struct {
+    SubjectRequest subject;
+    int lod;
+    const char *state;
+    float time;
+    FieldMap events;
+    const char *output;
+} ExportRequest;
+
+/* In the order of Lod. */
+static const char *const lod_names[] = {"close", "medium", "far", "auto"};
+
+static const Field export_fields[] = {
+    FIELD(ExportRequest, lod, FIELD_CHOICE, .choices = CHOICES(lod_names),
+          .help = "The detail level. With no camera to judge by, auto is close."),
+    FIELD(ExportRequest, state, FIELD_TEXT, .need = FIELD_OPTIONAL,
+          .help = "That of the pose it stands in when no clip plays. By default idle."),
+    FIELD(ExportRequest, time, FIELD_FLOAT, .unit = "s", RANGE(0, 86400),
+          .help = "The moment of that pose, which is all that a soft body exports."),
+    FIELD(ExportRequest, events, FIELD_LIST, .table = &event_table, .need = FIELD_OPTIONAL,
+          .unit = "FILE", .help = "A timeline that leads to that pose. It changes no clip."),
+    FIELD(ExportRequest, output, FIELD_TEXT, .need = FIELD_OPTIONAL, .unit = "FILE",
+          .help = "The .glb to write. By default out/NAME.glb."),
+};
+
+const FieldTable export_table = {"request", "", FIELDS(ExportRequest, export_fields),
+                                 &subject_table};
+
+static bool strike_pose(Pose *out, const Rig *rig, const ExportRequest *request, Arena *arena,
+                        Error *error) {
+    int state = rig_find_state(rig, request->state, error);
+    if (state < 0) {
+        return FAIL_WITHIN(error, "state");
+    }
+    Performance performance;
+    return performance_begin(&performance, rig, state, request->events, arena, error) &&
+           performance_pose(out, &performance, request->time, arena, error);
+}
+
+static bool write_subject(Job *job, Subject *subject, Error *error) {
+    const ExportRequest *request = job->request;
+    const Profile *profile = subject->profile;
+    Error unused;
+    const char *name = name_check(profile->spec.name, &unused) ? profile->spec.name : "creature";
+    const char *output =
+        request->output ? request->output : arena_printf(job->arena, error, "out/%s.glb", name);
+    Lod lod = request->lod == LOD_AUTO ? LOD_CLOSE : (Lod)request->lod;
+    Pose pose;
+    if (!output || !strike_pose(&pose, &subject->rig, request, job->arena, error)) {
+        return false;
+    }
+    cJSON *result = job->result;
+    NameList variants = profile->options.variants;
+    cJSON_AddStringToObject(result, "output", output);
+    cJSON_AddStringToObject(result, "profile", profile->spec.name);
+    cJSON_AddNumberToObject(result, "seed", profile->options.seed);
+    json_put(result, "variant", cJSON_CreateStringArray(variants.names, variants.count));
+    json_put(result, "genes", genes_json(profile->scope.genes));
+    cJSON_AddStringToObject(result, "lod", detail_levels[lod].name);
+    cJSON_AddStringToObject(result, "state", subject->rig.states[pose.moment.state].name);
+    json_put(result, "time", json_float(request->time));
+    cJSON_AddStringToObject(result, "version", BESTIARY_VERSION);
+    const Body *body = subject_body(subject, lod, error);
+    Bytes file;
+    return body && gltf_export(&file, result, subject, body, &pose, job->arena, error) &&
+           file_write(output, file, error);
+}
+
+bool export_run(Job *job, Error *error) {
+    const ExportRequest *request = job->request;
+    if (request->output && !path_has_suffix(request->output, ".glb")) {
+        return FAIL_AT(error, "output", ERROR_BAD_PATH,
+                       "this writes binary glTF, so \"%s\" should end in .glb", request->output);
+    }
+    Library library;
+    Cast cast;
+    Profile profile;
+    Subject subject;
+    return library_open(&library, request->subject.profiles, error) &&
+           cast_load(&cast, request->subject.profile, &library, false, job->arena, error) &&
+           (cast.count == 1 ||
+            FAIL_AT(error, "profile", ERROR_CONFLICT, "a file holds one profile")) &&
+           profile_resolve(&profile, cast.bundles, &request->subject.options, job->arena, error) &&
+           subject_open(&subject, &profile, job->arena, error) &&
+           write_subject(job, &subject, error);
+}
