@@ -30,3 +30,7 @@ add_test(NAME portable_hashes COMMAND portable_hashes "${PROJECT_SOURCE_DIR}/gol
 add_test(NAME web_report COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/web/report.test.js")
 set_tests_properties(web_report PROPERTIES TIMEOUT 600 ENVIRONMENT
   "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")
+
+add_test(NAME web_export COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/web/export.test.js")
+set_tests_properties(web_export PROPERTIES TIMEOUT 600 ENVIRONMENT
+  "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")

@@ -1,5 +1,8 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
@@ -19,4 +22,20 @@ export async function until(ask, seconds = 120) {
     if (Date.now() > deadline) throw new Error(`never came true: ${ask}`);
     await sleep(20);
   }
+}
+
+/** Serves each folder under its name, on a free port of this machine. */
+export async function serveFolders(folders) {
+  const types = { ".html": "text/html", ".js": "text/javascript" };
+  const server = createServer(async (request, response) => {
+    const [, name, ...steps] = new URL(request.url, "http://localhost").pathname.split("/");
+    try {
+      const content = await readFile(join(folders[name], ...steps));
+      response.writeHead(200, { "Content-Type": types[extname(request.url)] ?? "application/octet-stream" }).end(content);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close() };
 }

@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+import validator from "gltf-validator";
+
+import { launchBrowser, serveFolders } from "./support.js";
+
+const NO_SHADOW = "--set world.shadow_strength=0 --set world.contact_strength=0";
+const folder = mkdtempSync(join(tmpdir(), "bestiary-"));
+let server, browser, page;
+
+before(async () => {
+  const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+  server = await serveFolders({ three: beside("../../node_modules/three"), web: beside("."), out: folder });
+  browser = await launchBrowser(["--enable-unsafe-swiftshader"]);
+  page = await browser.newPage();
+  await page.goto(`${server.url}/web/viewer.html`);
+});
+
+after(async () => {
+  await browser?.close();
+  server?.close();
+  rmSync(folder, { recursive: true });
+});
+
+async function bestiary(command) {
+  const words = [...command.split(" ").filter(Boolean), "--json"];
+  return JSON.parse((await promisify(execFile)(process.env.BESTIARY, words, { cwd: folder })).stdout);
+}
+
+/** Two at a time, so that one is exported while the other is judged. */
+async function assertValid(requests) {
+  const waiting = [...requests];
+  const work = async (output) => {
+    for (let request; (request = waiting.pop()); ) {
+      await bestiary(`export ${request} -o ${output}`);
+      const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(join(folder, output))));
+      const complaints = issues.messages.filter((message) => message.severity <= 1);
+      assert.deepEqual(complaints.slice(0, 3), [], request);
+    }
+  };
+  await Promise.all([work("a.glb"), work("b.glb")]);
+}
+
+/** Renders `subject` as `shot` says, and has three.js draw its export from that camera. */
+async function compare(subject, { shot = "", exported = "", clip, time, unlit }) {
+  const moment = clip ? `--state ${clip} --time ${time}` : "";
+  const [{ camera }] = await Promise.all([
+    bestiary(`render ${subject} ${shot} ${moment} --lod close --background transparent ${NO_SHADOW} -o ours.png`),
+    bestiary(`export ${subject} ${exported} -o model.glb`),
+  ]);
+  return page.evaluate(
+    async (request) => {
+      const viewer = await import("/web/viewer.js");
+      return viewer.compare("/out/ours.png", await viewer.draw(request));
+    },
+    { model: "/out/model.glb", camera, clip, time, unlit },
+  );
+}
+
+test("Khronos' validator has no error or warning for any shipped profile", async () => {
+  const { profiles } = await bestiary("list");
+  assert.ok(profiles.length > 50);
+  await assertValid(profiles.map((profile) => profile.name));
+});
+
+test("nor for other levels, poses and coats", () =>
+  assertValid([
+    "fox_cub --lod far --state walk --time 0.3",
+    "fox_cub --lod medium --set motions=null",
+    "fox_cub --lod far --set parts.head.coat.kind=fur --set parts.tail.coat.kind=hair --set complexity=5",
+    "gerald --lod far --variant flowering --state hop --time 1.2",
+    "plush_spider --lod far --state hang --time 1",
+  ]));
+
+for (const [subject, view, clip, time] of [
+  ["fox_cub", "three-quarter"],
+  ["fox_cub", "side", "walk", 1.37],
+  ["gerald", "three-quarter"],
+  ["gerald", "side", "hop", 1.37],
+]) {
+  test(`three.js overlaps ${subject} by 95%, ${view}, ${clip ?? "at rest"}`, async (context) => {
+    const { overlap } = await compare(subject, { shot: `--view ${view}`, clip, time });
+    context.diagnostic(`overlap ${overlap.toFixed(3)}`);
+    assert.ok(overlap >= 0.95, `${overlap}`);
+  });
+}
+
+test("with no ink the fox is the same shape, and not that of another moment", async () => {
+  const bare = "fox_cub --set ink.strength=0";
+  assert.ok((await compare(bare, { shot: "--view side", clip: "walk", time: 1.37 })).overlap > 0.99);
+  assert.ok((await compare(bare, { shot: "--view side --state walk --time 1.37" })).overlap < 0.95);
+});
+
+test("a soft body has the pose of its time", async () => {
+  const moment = "--state curl --time 0.9";
+  assert.ok((await compare("plush_spider", { shot: moment, exported: moment })).overlap > 0.95);
+});
+
+// Under even light, both pictures show the colours themselves.
+const FLAT = "--set ink.strength=0 --set light.key_energy=0 --set light.fill_energy=0 --set light.ambient_energy=1";
+
+for (const [name, changes, moment] of [
+  ["paint and a cat's face", "", {}],
+  ["an open smile, lashes and rims", "mouth.style=smile mouth.open=0.8 eyes.lash=1 eyes.rim=white", {}],
+  ["a bunny's mouth", "mouth.style=bunny", {}],
+  ["a beaver's mouth, in a blink", "mouth.style=beaver eyes.blink_interval=[1,1]", { clip: "idle", time: 1.1 }],
+]) {
+  test(`the textures match the shaders: ${name}`, async (context) => {
+    const face = changes.replace(/\S+/g, "--set parts.face.$&");
+    const { recoloured } = await compare(`fox_cub ${FLAT} ${face}`, { shot: "--view front --zoom 1.5", unlit: true, ...moment });
+    context.diagnostic(`recoloured ${recoloured}`);
+    assert.ok(recoloured < 40, `${recoloured}`);
+  });
+}
+
+test("and that measure sees a mouth of the wrong style", async (context) => {
+  const shot = { shot: "--view front --zoom 1.5", exported: "--set parts.face.mouth.style=bunny", unlit: true };
+  const { recoloured } = await compare(`fox_cub ${FLAT}`, shot);
+  context.diagnostic(`recoloured ${recoloured}`);
+  assert.ok(recoloured >= 40, `${recoloured}`);
+});
