@@ -20,7 +20,7 @@ int gltf_add_material(Exporter *exporter, MaterialSpec spec) {
     }
     cJSON_AddNumberToObject(surface, "metallicFactor", 0);
     json_put(surface, "roughnessFactor", json_float(roughnesses[spec.finish]));
-    if (spec.finish != FINISH_GLOSS && spec.finish != FINISH_DECAL) {
+    if (spec.finish != FINISH_GLOSS) {
         /* The usual 4% of reflection turns dark paint grey. */
         cJSON_AddNumberToObject(glb_extend(&exporter->glb, material, "KHR_materials_specular"),
                                 "specularFactor", 0);
@@ -36,7 +36,6 @@ int gltf_add_material(Exporter *exporter, MaterialSpec spec) {
         cJSON_AddTrueToObject(material, "doubleSided");
     } else if (spec.finish == FINISH_DECAL) {
         cJSON_AddStringToObject(material, "alphaMode", "BLEND");
-        glb_extend(&exporter->glb, material, "KHR_materials_unlit");
     }
     return glb_add(&exporter->glb, "materials", material);
 }

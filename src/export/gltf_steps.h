@@ -54,7 +54,7 @@ typedef enum {
     FINISH_GLOSS,
     FINISH_VELVET,
     FINISH_CUT_OUT, /* two-sided */
-    FINISH_DECAL    /* unlit and blended */
+    FINISH_DECAL    /* blended */
 } Finish;
 
 typedef struct {
