@@ -3,7 +3,8 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/**", "bench/peer/*-page.js"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/peer/three.js"], languageOptions: { globals: globals.node } },
   // Tests run in Node, and hand functions to the page.
   { files: ["tests/web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
