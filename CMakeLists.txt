@@ -38,7 +38,7 @@ target_compile_options(warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow -W
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET freetype2 libcjson libpng libsodium libwebp libwebpmux
-                  libxxhash sleef)
+                  libxxhash sleef sqlite3 libpq libmicrohttpd libcurl)
 include(cmake/Glad.cmake)
 include(cmake/Embed.cmake)
 

@@ -10,8 +10,9 @@
 static const Field approve_fields[] = {
     FIELD(ApproveRequest, all, FIELD_BOOL, .help = "Approves every case that the check wrote."),
     FIELD(ApproveRequest, prune, FIELD_BOOL, .help = "Removes the goldens that belong to no case."),
-    FIELD(ApproveRequest, from, FIELD_TEXT, .initial_text = "out", .unit = "DIR",
-          .help = "The output folder of the check."),
+    FIELD(ApproveRequest, from, FIELD_TEXT, .initial_text = "out", .unit = "DIR_OR_URL",
+          .help = "The output folder of the check, or the URL of a job whose recorded approvals "
+                  "are to be applied."),
 };
 
 const FieldTable approve_table = {"request", "", FIELDS(ApproveRequest, approve_fields),

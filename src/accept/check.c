@@ -327,6 +327,11 @@ bool check_run(cJSON *result, const CheckRequest *request, Studio *studio, Arena
                          review_probe,
                          close_rules,
                          study_probe};
-    return pipeline_run(studio, &sheets, error) && pipeline_run(studio, &rules, error) &&
+    studio_begin_part(studio, 0, 1 + request->rules);
+    if (!pipeline_run(studio, &sheets, error)) {
+        return false;
+    }
+    studio_begin_part(studio, 1, 2);
+    return pipeline_run(studio, &rules, error) &&
            check_add_approve_command(result, request->output, arena, error);
 }

@@ -6,7 +6,8 @@
 
 enum {
     MOST_SEEDS = 1000,
-    OTHER_SEEDS = 3
+    OTHER_SEEDS = 3,
+    PARTS = 7 /* the reference, four runs to compare, other seeds and the goldens */
 };
 
 static const Field determinism_fields[] = {
@@ -94,6 +95,7 @@ static bool compare_runs(cJSON *cases, RecordingPlan plan, const cJSON *referenc
     for (int run = 0; ran && run < COUNT_OF(runs); run++) {
         Arena scratch = arena_make(ARENA_JOB_LIMIT);
         plan.backward = runs[run].backward;
+        studio_begin_part(studio, 1 + run, PARTS);
         studio->threads = runs[run].threads ? runs[run].threads : threads;
         const cJSON *other = runs[run].afresh ? recording_make_afresh(&plan, &scratch, error)
                                               : recording_make(&plan, studio, &scratch, error);
@@ -133,6 +135,7 @@ static bool try_other_seeds(cJSON *cases, RecordingPlan plan, const cJSON *refer
     }
     plan.seeds = (NumberList){seeds, OTHER_SEEDS};
     plan.resting_only = true;
+    studio_begin_part(studio, PARTS - 2, PARTS);
     const cJSON *others = recording_make(&plan, studio, arena, error);
     for (int i = 0; others && i < plan.cast.count; i++) {
         judge_other_seeds(json_get(cJSON_GetArrayItem(cases, i), "checks"),
@@ -173,6 +176,7 @@ bool determinism_run(cJSON *result, const DeterminismRequest *request, Studio *s
         !studio_renderer(studio, request->device, error)) {
         return false;
     }
+    studio_begin_part(studio, 0, request->record ? 1 : PARTS);
     const cJSON *reference = recording_make(&plan, studio, arena, error);
     if (!reference || request->record) {
         json_put(result, "recording", reference ? json_copy(reference) : cJSON_CreateNull());
@@ -180,7 +184,10 @@ bool determinism_run(cJSON *result, const DeterminismRequest *request, Studio *s
     }
     cJSON *cases = verdict_begin(result, "determinism");
     add_cases(cases, &plan, reference);
-    return compare_runs(cases, plan, reference, studio, error) &&
-           try_other_seeds(cases, plan, reference, studio, arena, error) &&
-           determinism_check_committed(cases, request, studio, arena, error);
+    if (!compare_runs(cases, plan, reference, studio, error) ||
+        !try_other_seeds(cases, plan, reference, studio, arena, error)) {
+        return false;
+    }
+    studio_begin_part(studio, PARTS - 1, PARTS);
+    return determinism_check_committed(cases, request, studio, arena, error);
 }

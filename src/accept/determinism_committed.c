@@ -80,7 +80,7 @@ bool determinism_check_committed(cJSON *cases, const DeterminismRequest *request
                                  Arena *arena, Error *error) {
     Comparison comparison = {.cases = cases, .device = request->device};
     const char *golden = request->golden ? request->golden : "golden";
-    const char *path = arena_printf(arena, error, "%s/suite.json", golden);
+    const char *path = arena_printf(arena, error, "%s/" SUITE_FILE, golden);
     if (path && !request->golden && !file_exists(path)) {
         return true;
     }

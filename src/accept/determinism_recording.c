@@ -150,20 +150,23 @@ static bool run_child(Bytes *answer, const char *request, const int files[2], Ar
     if (waitpid(child, &status, 0) != child || status != 0) {
         return FAIL(error, ERROR_IO, "the fresh process failed, with wait status %d", status);
     }
-    const char *path = arena_printf(arena, error, "/proc/self/fd/%d", files[1]);
-    return path && file_read(answer, path, (size_t)1 << 30, arena, error);
+    ssize_t size = lseek(files[1], 0, SEEK_END);
+    char *bytes = ARENA_NEW(arena, char, size + 1, error);
+    *answer = (Bytes){bytes, (size_t)size};
+    return bytes && (pread(files[1], bytes, answer->size, 0) == size ||
+                     FAIL(error, ERROR_IO, "cannot read the fresh process's answer"));
 }
 
 cJSON *recording_make_afresh(const RecordingPlan *plan, Arena *arena, Error *error) {
     const char *request = write_request(plan, arena, error);
     int files[] = {memfd_create("request", MFD_CLOEXEC), memfd_create("answer", MFD_CLOEXEC)};
     Bytes answer;
-    JsonDocument document;
-    bool answered = request && run_child(&answer, request, files, arena, error) &&
-                    json_parse(&document, answer, "the fresh process", arena, error);
+    const cJSON *root = request && run_child(&answer, request, files, arena, error)
+                            ? json_reread(answer.bytes, arena, error)
+                            : NULL;
     close(files[0]);
     close(files[1]);
-    return answered ? json_require(cJSON_GetArrayItem(json_get(document.root, "results"), 0),
-                                   "recording", "result", error)
-                    : NULL;
+    return root ? json_require(cJSON_GetArrayItem(json_get(root, "results"), 0), "recording",
+                               "result", error)
+                : NULL;
 }

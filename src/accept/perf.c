@@ -247,8 +247,8 @@ bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *
             verdict_put_error(entry, &problem);
         }
         arena_free(&own);
-        if (studio->progress) {
-            studio->progress((i + 1.0) / cast.count);
+        if (!studio_report(studio, (i + 1.0) / cast.count, error)) {
+            return false;
         }
     }
     verdict_conclude(result);

@@ -1,9 +1,8 @@
 /* The files that `perf` keeps: a baseline, and a history of one line a run. */
 #include "accept/perf.h"
 
+#include "base/clock.h"
 #include "base/version.h"
-
-#include <time.h>
 
 enum {
     RECORD_FORMAT = 1,
@@ -52,11 +51,8 @@ bool baseline_load(const cJSON **costs, const char *path, const cJSON *condition
 
 static cJSON *make_record(const cJSON *result) {
     cJSON *record = cJSON_CreateObject();
-    char date[32];
-    struct tm parts;
-    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
     cJSON_AddNumberToObject(record, "format", RECORD_FORMAT);
-    cJSON_AddStringToObject(record, "date", date);
+    cJSON_AddStringToObject(record, "date", date_text(date_ms()).text);
     cJSON_AddStringToObject(record, "version", BESTIARY_VERSION);
     json_put(record, "conditions", json_copy(json_get(result, "conditions")));
     cJSON *costs = cJSON_AddObjectToObject(record, "costs");

@@ -98,7 +98,7 @@ const CaseSpec *suite_case(const Suite *suite, int index) {
     return (const CaseSpec *)suite->spec.cases.items + index;
 }
 
-static cJSON *case_json(const Suite *suite, int index) {
+cJSON *suite_case_json(const Suite *suite, int index) {
     return json_get(json_get(suite->document.root, "cases"), suite->spec.cases.names[index]);
 }
 
@@ -106,7 +106,7 @@ static bool complete_case(const Suite *suite, int index, Error *error) {
     static const char *const of_the_suite[] = {"device", "profiles"};
     CaseSpec *spec = (CaseSpec *)suite->spec.cases.items + index;
     PictureRequest *picture = &spec->sheet.picture;
-    cJSON *json = case_json(suite, index);
+    cJSON *json = suite_case_json(suite, index);
     for (int i = 0; i < COUNT_OF(of_the_suite); i++) {
         if (json_get(json, of_the_suite[i])) {
             return FAIL_AT(error, of_the_suite[i], ERROR_CONFLICT,
@@ -154,18 +154,17 @@ static bool read_suite(Suite *suite, Arena *arena, Error *error) {
     return true;
 }
 
-bool suite_load(Suite *out, const SuiteRequest *request, Arena *arena, Error *error) {
-    *out = (Suite){.folder = request->golden};
-    const char *path = arena_printf(arena, error, "%s/suite.json", request->golden);
-    if (!path || !library_open(&out->library, request->profiles, error) ||
-        !json_load(&out->document, path, arena, error) || !read_suite(out, arena, error)) {
+bool suite_read(Suite *out, JsonDocument document, Library library, const char *environment,
+                Arena *arena, Error *error) {
+    *out = (Suite){document, .library = library};
+    if (!read_suite(out, arena, error)) {
         return false;
     }
     out->library.no_fallback = true;
     out->device = out->spec.device + 1;
-    if (request->environment) {
+    if (environment) {
         const FieldMap *environments = &out->spec.environments;
-        int index = find_in(environments, request->environment, "environment", error);
+        int index = find_in(environments, environment, "environment", error);
         if (index < 0) {
             return FAIL_WITHIN(error, "environment");
         }
@@ -173,6 +172,17 @@ bool suite_load(Suite *out, const SuiteRequest *request, Arena *arena, Error *er
         out->device = ((const EnvironmentSpec *)environments->items)[index].device + 1;
     }
     return true;
+}
+
+bool suite_load(Suite *out, const SuiteRequest *request, Arena *arena, Error *error) {
+    const char *path = arena_printf(arena, error, "%s/" SUITE_FILE, request->golden);
+    Library library;
+    JsonDocument document;
+    bool loaded = path && library_open(&library, request->profiles, error) &&
+                  json_load(&document, path, arena, error) &&
+                  suite_read(out, document, library, request->environment, arena, error);
+    out->folder = request->golden;
+    return loaded;
 }
 
 static bool is_listed(NameList list, const char *name) {
@@ -203,7 +213,13 @@ bool suite_plan_case(Shoot *shoot, Hash *source, const Suite *suite, int index, 
         return suite_blame(suite, index, error);
     }
     shoot->device = suite->device;
-    *source = json_hash(0, case_json(suite, index));
+    *source = 0;
+    /* Files count by their content, and not by their names, which a service changes. */
+    for (const cJSON *field = suite_case_json(suite, index)->child; field; field = field->next) {
+        if (!name_equal(field->string, "profile") && !name_equal(field->string, "reference")) {
+            *source = json_hash(*source ^ name_hash(field->string), field);
+        }
+    }
     for (int i = 0; i < shoot->cast.count; i++) {
         *source = json_hash(*source, shoot->cast.bundles[i].document);
     }

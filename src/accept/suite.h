@@ -4,6 +4,8 @@
 #include "shoot/request.h"
 #include "shoot/shoot.h"
 
+#define SUITE_FILE "suite.json"
+
 /* The fields that `check` and `approve` share. */
 typedef struct {
     NameList cases;
@@ -36,9 +38,13 @@ typedef struct {
 } Suite;
 
 bool suite_load(Suite *out, const SuiteRequest *request, Arena *arena, Error *error);
+/* The same, for a document that is in no folder. */
+bool suite_read(Suite *out, JsonDocument document, Library library, const char *environment,
+                Arena *arena, Error *error);
 /* Returns -1 and an error when there is none. */
 int suite_find_case(const Suite *suite, const char *name, Error *error);
 const CaseSpec *suite_case(const Suite *suite, int index);
+cJSON *suite_case_json(const Suite *suite, int index);
 /* Whether the case has goldens in the environment that was asked for. */
 bool suite_runs(const Suite *suite, int index);
 

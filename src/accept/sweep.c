@@ -259,6 +259,7 @@ bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena
         cJSON_AddArrayToObject(sweep.entry, "failures");
         cJSON_AddObjectToObject(sweep.entry, "extremes");
         cJSON_AddArrayToObject(sweep.entry, "sheets");
+        studio_begin_part(studio, (int)(sweep.bundle - cast.bundles), cast.count);
         if (!pipeline_run(studio,
                           &(ShootSource){sweep.seeds.count, &sweep, open_seed, review_seed,
                                          close_seed, study_seed},
@@ -267,6 +268,7 @@ bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena
         }
         sweep_conclude_case(sweep.entry);
         blame_the_profile(sweep.entry, sweep.seeds.count);
+        studio->progress.from = studio->progress.to;
         if (!pipeline_run(studio, &(ShootSource){1, &sweep, open_sheet, NULL, close_sheet},
                           error)) {
             return false;

@@ -1,4 +1,4 @@
-/* For reporting how long a stage took. No picture depends on it. */
+/* For timing, waiting and dating. No picture depends on any of it. */
 #pragma once
 
 #include <time.h>
@@ -15,3 +15,16 @@ static inline double processor_ms(void) {
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
+
+/* Since 1970. */
+double date_ms(void);
+
+typedef struct {
+    char text[32];
+} DateText;
+
+/* As 2026-01-31T12:00:00.000Z. */
+DateText date_text(double ms);
+
+/* A signal ends it early. */
+void clock_sleep(double ms);

@@ -35,6 +35,16 @@ static const struct {
     [ERROR_DRIVER] = {"driver", STATUS_MACHINE_FAULT},
     [ERROR_IO] = {"io", STATUS_MACHINE_FAULT},
     [ERROR_OUT_OF_MEMORY] = {"out_of_memory", STATUS_MACHINE_FAULT},
+    [ERROR_UNAUTHORIZED] = {"unauthorized", STATUS_BAD_INPUT},
+    [ERROR_FORBIDDEN] = {"forbidden", STATUS_BAD_INPUT},
+    [ERROR_WRONG_METHOD] = {"wrong_method", STATUS_BAD_INPUT},
+    [ERROR_TOO_LARGE] = {"too_large", STATUS_BAD_INPUT},
+    [ERROR_WRONG_STATE] = {"wrong_state", STATUS_BAD_INPUT},
+    [ERROR_QUEUE_FULL] = {"queue_full", STATUS_MACHINE_FAULT},
+    [ERROR_UNAVAILABLE] = {"unavailable", STATUS_MACHINE_FAULT},
+    [ERROR_TIMED_OUT] = {"timed_out", STATUS_MACHINE_FAULT},
+    [ERROR_CRASHED] = {"crashed", STATUS_MACHINE_FAULT},
+    [ERROR_CANCELLED] = {"cancelled", STATUS_MACHINE_FAULT},
 };
 
 /* Users' text may be cut mid-character here, or never have been UTF-8; JSON output needs it so. */
@@ -86,6 +96,15 @@ void error_set_file(Error *error, const char *file) {
 
 const char *error_code_name(ErrorCode code) {
     return codes[code].name;
+}
+
+ErrorCode error_code_named(const char *name) {
+    for (ErrorCode code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++) {
+        if (strcmp(codes[code].name, name) == 0) {
+            return code;
+        }
+    }
+    return ERROR_IO;
 }
 
 ExitStatus error_status(const Error *error) {

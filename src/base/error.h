@@ -39,6 +39,17 @@ typedef enum {
     ERROR_DRIVER,
     ERROR_IO,
     ERROR_OUT_OF_MEMORY,
+    /* The service's own. */
+    ERROR_UNAUTHORIZED,
+    ERROR_FORBIDDEN,
+    ERROR_WRONG_METHOD,
+    ERROR_TOO_LARGE,
+    ERROR_WRONG_STATE,
+    ERROR_QUEUE_FULL,
+    ERROR_UNAVAILABLE,
+    ERROR_TIMED_OUT,
+    ERROR_CRASHED,
+    ERROR_CANCELLED,
     ERROR_CODE_COUNT,
 } ErrorCode;
 
@@ -65,4 +76,6 @@ void error_set_file(Error *error, const char *file);
 #define FAIL_AT(error, key, ...) (error_set(error, __VA_ARGS__), FAIL_WITHIN(error, "%s", key))
 
 const char *error_code_name(ErrorCode code);
+/* ERROR_IO for a name that this version does not know. */
+ErrorCode error_code_named(const char *name);
 ExitStatus error_status(const Error *error);

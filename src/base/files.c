@@ -1,12 +1,12 @@
 #include "base/files.h"
 
 #include "base/hash.h"
-
 #include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +25,21 @@ static bool fail_on(const char *verb, const char *path, Error *error) {
     char buffer[128];
     error_set(error, code, "cannot %s: %s", verb, strerror_r(cause, buffer, sizeof buffer));
     return FAIL_IN_FILE(error, path);
+}
+
+static bool confined;
+
+void files_confine(void) {
+    confined = true;
+}
+
+static bool check_reach(const char *path, Error *error) {
+    return !confined || (path[0] != '/' && !strstr(path, "../")) ||
+           FAIL(error, ERROR_BAD_PATH, "a job cannot name a path on the server");
+}
+
+bool path_is_plain(const char *path) {
+    return path[0] && path[0] != '/' && path[0] != '.' && !strstr(path, "/.");
 }
 
 bool file_exists(const char *path) {
@@ -73,6 +88,9 @@ const char *path_beside(const char *file, const char *path, Arena *arena, Error 
 }
 
 bool file_read(Bytes *out, const char *path, size_t limit, Arena *arena, Error *error) {
+    if (!check_reach(path, error)) {
+        return false;
+    }
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return fail_on("read", path, error);
@@ -154,6 +172,9 @@ static bool replace_file(const char *path, Bytes content) {
 }
 
 bool file_write(const char *path, Bytes content, Error *error) {
+    if (!check_reach(path, error)) {
+        return false;
+    }
     /* A device or a pipe, such as /dev/stdout, is written to and never replaced. */
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
@@ -213,6 +234,25 @@ static void remove_flat_folder(const char *path) {
 bool folder_remove(const char *path, Error *error) {
     remove_flat_folder(path);
     return !folder_exists(path) || fail_on("remove the folder", path, error);
+}
+
+const char *folder_make_temporary(Arena *arena, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    char *path =
+        arena_printf(arena, error, "%s/bestiary-XXXXXX", parent && parent[0] ? parent : "/tmp");
+    return path && (mkdtemp(path) || fail_on("make the folder", path, error)) ? path : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status;
+    (void)kind;
+    (void)place;
+    remove(path);
+    return 0;
+}
+
+void folder_remove_tree(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 bool file_copy(const char *from, const char *to, Error *error) {

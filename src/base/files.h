@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+#include <string.h>
+
 typedef struct {
     const char *bytes; /* from file_read, followed by a NUL that `size` leaves out */
     size_t size;
@@ -13,6 +15,14 @@ typedef struct {
     int count;
 } NameList;
 
+static inline Bytes bytes_of(const char *text) {
+    return (Bytes){text, strlen(text)};
+}
+
+/* For a process that runs other people's requests: from now on it reads and writes no file outside
+ * its current folder. Like that folder, this is a setting of the whole process. */
+void files_confine(void);
+
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
 bool path_has_suffix(const char *path, const char *suffix);
@@ -20,6 +30,8 @@ bool path_has_suffix(const char *path, const char *suffix);
 bool path_is_within(const char *path, const char *folder);
 /* `path` as seen from the folder that holds `file`. */
 const char *path_beside(const char *file, const char *path, Arena *arena, Error *error);
+/* Whether it is relative, and each of its steps is a name that is not hidden, so never "..". */
+bool path_is_plain(const char *path);
 
 bool file_read(Bytes *out, const char *path, size_t limit, Arena *arena, Error *error);
 /* Makes missing folders on the way. */
@@ -31,6 +43,10 @@ bool folder_remove(const char *path, Error *error);
 bool file_copy(const char *from, const char *to, Error *error);
 /* The names in a folder, sorted, without hidden ones. A missing folder has none. */
 bool folder_list(NameList *out, const char *path, Arena *arena, Error *error);
+/* A new, private folder among the system's temporary files. NULL and an error on failure. */
+const char *folder_make_temporary(Arena *arena, Error *error);
+/* With all that is below it. Links are removed, and not followed. */
+void folder_remove_tree(const char *path);
 
 /* A flat folder that is filled out of sight and then takes the place of `target` in one step. */
 typedef struct {

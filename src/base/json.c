@@ -39,18 +39,20 @@ static const char *utf16_encoding(Bytes text) {
     return NULL;
 }
 
-bool json_read_text(Bytes *out, const char *path, size_t limit, Arena *arena, Error *error) {
-    if (!file_read(out, path, limit, arena, error)) {
+bool json_decode_text(Bytes *text, Arena *arena, Error *error) {
+    const char *encoding = utf16_encoding(*text);
+    if (encoding && !convert_utf16(text, encoding, arena, error)) {
         return false;
     }
-    const char *encoding = utf16_encoding(*out);
-    if (encoding && !convert_utf16(out, encoding, arena, error)) {
-        return FAIL_IN_FILE(error, path);
-    }
-    if (strncmp(out->bytes, "\xEF\xBB\xBF", 3) == 0) {
-        *out = (Bytes){out->bytes + 3, out->size - 3};
+    if (strncmp(text->bytes, "\xEF\xBB\xBF", 3) == 0) {
+        *text = (Bytes){text->bytes + 3, text->size - 3};
     }
     return true;
+}
+
+bool json_read_text(Bytes *out, const char *path, size_t limit, Arena *arena, Error *error) {
+    return file_read(out, path, limit, arena, error) &&
+           (json_decode_text(out, arena, error) || FAIL_IN_FILE(error, path));
 }
 
 static bool check_unique_keys(const cJSON *tree, Error *error) {
@@ -68,6 +70,18 @@ static bool check_unique_keys(const cJSON *tree, Error *error) {
     return true;
 }
 
+cJSON *json_reread(const char *text, Arena *arena, Error *error) {
+    cJSON *root;
+    /* Every parse resets cJSON's global error position. */
+#pragma omp critical(cjson_parse)
+    root = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, NULL, true);
+    if (!root) {
+        error_set(error, ERROR_IO, "this is not JSON, or memory ran out: %.60s", text);
+        return NULL;
+    }
+    return json_own(root, arena, error);
+}
+
 bool json_parse(JsonDocument *out, Bytes text, const char *file, Arena *arena, Error *error) {
     char *copy = ARENA_NEW(arena, char, text.size + 1, error);
     if (!copy) {
@@ -77,11 +91,7 @@ bool json_parse(JsonDocument *out, Bytes text, const char *file, Arena *arena, E
     if (!json_scan(copy, text.size, error)) {
         return FAIL_IN_FILE(error, file);
     }
-    cJSON *root;
-    /* Every parse resets cJSON's global error position. */
-#pragma omp critical(cjson_parse)
-    root = cJSON_ParseWithLengthOpts(copy, text.size + 1, NULL, true);
-    *out = (JsonDocument){file, copy, json_own(root, arena, error)};
+    *out = (JsonDocument){file, copy, json_reread(copy, arena, error)};
     return out->root && (check_unique_keys(out->root, error) || json_blame(out, error));
 }
 
@@ -252,6 +262,15 @@ cJSON *json_from_error(const Error *error) {
         cJSON_AddNumberToObject(object, "column", error->column);
     }
     return object;
+}
+
+bool json_to_error(const cJSON *object, Error *error) {
+    error_set(error, error_code_named(json_text(object, "code")), "%s",
+              json_text(object, "message"));
+    error_prefix(error, "%s", json_text(object, "path"));
+    error->line = (int)fmin(json_number(object, "line"), 1e9);
+    error->column = (int)fmin(json_number(object, "column"), 1e9);
+    return FAIL_IN_FILE(error, json_text(object, "file"));
 }
 
 /* Order counts, since it decides how picks are drawn and parts are blended. */

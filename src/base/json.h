@@ -22,6 +22,11 @@ bool json_read_text(Bytes *out, const char *path, size_t limit, Arena *arena, Er
 /* JSON with comments and trailing commas. Keys that are equal as names are duplicates. */
 bool json_parse(JsonDocument *out, Bytes text, const char *file, Arena *arena, Error *error);
 bool json_load(JsonDocument *out, const char *path, Arena *arena, Error *error);
+/* For what Bestiary itself printed, such as a result, to which the limits on users' files do not
+ * apply. NULL and an error on failure. */
+cJSON *json_reread(const char *text, Arena *arena, Error *error);
+/* Makes text UTF-8 with no byte order mark, as json_read_text does. */
+bool json_decode_text(Bytes *text, Arena *arena, Error *error);
 /* Gives an error with a field path its file, line and column. Returns false. */
 bool json_blame(const JsonDocument *document, Error *error);
 /* Refuses a stored document whose "format" is above `newest`, before its fields are judged. */
@@ -52,6 +57,8 @@ cJSON *json_vec3(Vec3 value);
 cJSON *json_rounded(double value, int decimals);
 cJSON *json_format(const char *format, ...) PRINTF_LIKE(1);
 cJSON *json_from_error(const Error *error);
+/* The reverse. Returns false. */
+bool json_to_error(const cJSON *object, Error *error);
 
 Hash json_hash(Hash hash, const cJSON *tree);
 /* One line. NULL and an error when memory runs out. */

@@ -337,3 +337,10 @@ int json_locate(const char *text, const char *path, int *line, int *column) {
     }
     return scanner.found_steps;
 }
+
+const char *json_find(const char *text, const char *path) {
+    Error unused;
+    Scanner scanner = {.text = text, .error = &unused};
+    scan_value(&scanner, path);
+    return scanner.found_steps > 0 ? text + scanner.found_at : text;
+}

@@ -17,3 +17,5 @@ bool json_scan(char *text, size_t size, Error *error);
 /* Finds a field path such as parts.ear.at.1 in scanned text. Returns how many of its steps are
  * there, and the line and column of the deepest. */
 int json_locate(const char *text, const char *path, int *line, int *column);
+/* The same place in the text, or its start. */
+const char *json_find(const char *text, const char *path);

@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
-#include "base/utf8.h"
+#include "cli/commands.h"
+#include "job/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,38 +18,6 @@ typedef struct {
     Error *error;
 } Parser;
 
-/* What is not JSON is text, so that expressions and colours need no quotes of their own. Text that
- * opens like a list or an object was meant to be one. */
-static cJSON *value_from(const Parser *parser, const char *text) {
-    JsonDocument document;
-    if (json_parse(&document, (Bytes){text, strlen(text)}, "", parser->arena, parser->error)) {
-        return json_copy(document.root);
-    }
-    bool indexed_list = text[0] == '[' && strstr(text, "][");
-    parser->error->line = parser->error->column = 0;
-    return (text[0] == '[' || text[0] == '{') && !indexed_list ? NULL : json_format("%s", text);
-}
-
-static bool add_pair(const Parser *parser, const Field *field, const char *text) {
-    const char *equals = strchr(text, '=');
-    if (!equals || equals == text) {
-        return FAIL(parser->error, ERROR_USAGE, "expected %s, but found \"%s\"", field->unit, text);
-    }
-    cJSON *fields = parser->invocation->fields;
-    cJSON *pairs = json_get(fields, field->name);
-    pairs = pairs ? pairs : cJSON_AddObjectToObject(fields, field->name);
-    char *key = arena_printf(parser->arena, parser->error, "%.*s", (int)(equals - text), text);
-    if (!key) {
-        return false;
-    }
-    utf8_repair(key);
-    if (json_get(pairs, key)) {
-        return FAIL(parser->error, ERROR_USAGE, "%s is given twice", key);
-    }
-    cJSON *value = value_from(parser, equals + 1);
-    return value && cJSON_AddItemToObject(pairs, key, value);
-}
-
 /* It is read here too, so that a fault in it is placed in the file. */
 static bool add_file(const Parser *parser, const Field *field, const char *path) {
     JsonDocument document;
@@ -62,43 +31,18 @@ static bool add_file(const Parser *parser, const Field *field, const char *path)
            json_blame(&document, parser->error);
 }
 
-static bool takes_many(const Field *field) {
-    return field->type == FIELD_TEXTS || field->type == FIELD_NUMBERS ||
-           field->type == FIELD_SEEDS || field->type == FIELD_SOURCES;
-}
-
 static bool add_value(const Parser *parser, const Field *field, const char *text) {
     cJSON *fields = parser->invocation->fields;
-    cJSON *old = json_get(fields, field->name);
-    if (field->type == FIELD_PAIRS) {
-        return add_pair(parser, field, text);
-    }
-    if (field->type == FIELD_LIST && !old) {
-        return add_file(parser, field, text);
-    }
-    if (!takes_many(field)) {
-        return old ? FAIL(parser->error, ERROR_USAGE, "this is given twice")
-                   : cJSON_AddStringToObject(fields, field->name, text) != NULL;
-    }
-    cJSON *list = old ? old : cJSON_AddArrayToObject(fields, field->name);
-    const char *separators = field->type == FIELD_SOURCES ? "" : ",";
-    do {
-        size_t length = strcspn(text, separators);
-        const char *member = arena_printf(parser->arena, parser->error, "%.*s", (int)length, text);
-        if (!member) {
-            return false;
-        }
-        cJSON_AddItemToArray(list, cJSON_CreateString(member));
-        text += length;
-    } while (*text++);
-    return true;
+    return field->type == FIELD_LIST && !json_get(fields, field->name)
+               ? add_file(parser, field, text)
+               : words_add(fields, field, text, parser->arena, parser->error);
 }
 
 static bool add_operand(const Parser *parser, const char *text) {
     const JobKind *kind = parser->invocation->kind;
     for (int i = 0; i < COUNT_OF(kind->operands) && kind->operands[i]; i++) {
         const Field *field = fields_find(kind->table, kind->operands[i]);
-        if (takes_many(field) || !json_get(parser->invocation->fields, field->name)) {
+        if (words_take_many(field) || !json_get(parser->invocation->fields, field->name)) {
             return add_value(parser, field, text);
         }
     }
@@ -182,7 +126,7 @@ static bool read_argument(Parser *parser, const char *argument) {
         invocation->help = true;
         return true;
     }
-    invocation->kind = job_find_kind(argument, parser->error);
+    invocation->kind = command_find(argument, parser->error);
     return invocation->kind != NULL;
 }
 

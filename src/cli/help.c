@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "cli/commands.h"
 #include "export/reference.h"
 
 #include <string.h>
@@ -23,9 +24,9 @@ static void print_wrapped(FILE *out, int column, const char *text) {
 
 static const char *placeholder(const Field *field) {
     static const char *const by_type[FIELD_TYPE_COUNT] = {
-        [FIELD_BOOL] = "",       [FIELD_INT] = "N",          [FIELD_SEED] = "N",
-        [FIELD_FLOAT] = "X",     [FIELD_SIZE] = "WxH",       [FIELD_SEEDS] = "A-B,C",
-        [FIELD_NUMBERS] = "X,Y", [FIELD_TEXTS] = "NAME,NAME"};
+        [FIELD_BOOL] = "",       [FIELD_INT] = "N",    [FIELD_SEED] = "N",
+        [FIELD_FLOAT] = "X",     [FIELD_SIZE] = "WxH", [FIELD_SEEDS] = "A-B,C",
+        [FIELD_NUMBERS] = "X,Y", [FIELD_VEC2] = "X,Y", [FIELD_TEXTS] = "NAME,NAME"};
     if (by_type[field->type]) {
         return by_type[field->type];
     }
@@ -73,8 +74,9 @@ void help_print(FILE *out, const JobKind *kind) {
         fputs("Draws procedural creatures without a display, and judges them against goldens.\n\n"
               "Usage: bestiary COMMAND [ARGUMENTS]\n\n",
               out);
-        for (int i = 0; i < job_kind_count; i++) {
-            fprintf(out, "  %-*s%s\n", HELP_COLUMN - 2, job_kinds[i].name, job_kinds[i].summary);
+        for (int i = 0; i < command_count(); i++) {
+            fprintf(out, "  %-*s%s\n", HELP_COLUMN - 2, command_at(i)->name,
+                    command_at(i)->summary);
         }
     }
     fputs(

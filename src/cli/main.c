@@ -1,7 +1,9 @@
 #include "base/clock.h"
 #include "base/version.h"
 #include "cli/arguments.h"
+#include "cli/commands.h"
 #include "cli/help.h"
+#include "queue/crew.h"
 #include "report/text.h"
 
 #include <malloc.h>
@@ -50,11 +52,12 @@ static ExitStatus report_error(const Error *error, bool as_json) {
 
 static ExitStatus run(const Invocation *invocation, Arena *arena) {
     Studio studio = {.threads = invocation->threads ? invocation->threads : omp_get_max_threads(),
-                     .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+                     .progress.show = isatty(STDERR_FILENO) ? show_progress : NULL};
     omp_set_num_threads(studio.threads);
     Job job;
     Error error;
-    bool ran = job_run(&job, invocation->kind, invocation->fields, &studio, arena, &error);
+    bool ran = job_run(&job, command_refine(invocation->kind, invocation->fields),
+                       invocation->fields, &studio, arena, &error);
     studio_close(&studio);
     if (!ran) {
         return report_error(&error, invocation->json);
@@ -103,6 +106,10 @@ int main(int count, char **arguments) {
     /* A file-size limit should be an error with a message, as a full disk is. */
     signal(SIGXFSZ, SIG_IGN);
 
+    int code;
+    if (crew_run_member(&code)) {
+        return code;
+    }
     Arena arena = arena_make(ARENA_JOB_LIMIT);
     ExitStatus status = dispatch(count, arguments, &arena);
     arena_free(&arena);

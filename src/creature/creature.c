@@ -8,11 +8,11 @@ typedef enum {
     UNGROWN,
     GROWING,
     GROWN
-} Progress;
+} Growth;
 
 typedef struct {
     Creature *creature;
-    Progress *progress; /* of each entry */
+    Growth *progress; /* of each entry */
     int capacity;
     Arena *arena;
     Error *error;
@@ -407,7 +407,7 @@ static float stepped_size(const Creature *creature) {
 static bool grow_parts(Creature *creature, Arena *arena, Error *error) {
     int count = cJSON_GetArraySize(creature->profile->spec.parts);
     Grower grower = {.creature = creature, .arena = arena, .error = error};
-    grower.progress = ARENA_NEW(arena, Progress, count, error);
+    grower.progress = ARENA_NEW(arena, Growth, count, error);
     creature->entries = ARENA_NEW(arena, PartEntry, count, error);
     bool grown = grower.progress && creature->entries && read_entries(creature, arena, error);
     for (int i = 0; grown && i < count; i++) {

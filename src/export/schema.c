@@ -199,6 +199,10 @@ void schema_of_profile(cJSON *schema) {
 void schema_of_document(cJSON *schema, const FieldTable *table) {
     cJSON_AddStringToObject(schema, "$schema", DIALECT);
     json_put(schema, "title", json_format("Bestiary %s", table->name));
+    schema_of_table(schema, table);
+}
+
+void schema_of_table(cJSON *schema, const FieldTable *table) {
     cJSON_AddStringToObject(schema, "type", "object");
     describe_object(schema, table, (Style){0});
 }

@@ -8,3 +8,5 @@ void schema_of_profile(cJSON *schema);
 void schema_of_document(cJSON *schema, const FieldTable *table);
 /* Adds one kind of request to a schema of them all. */
 void schema_add_request(cJSON *schema, const char *kind, const FieldTable *table);
+/* With no dialect or title, for a part of another document. */
+void schema_of_table(cJSON *schema, const FieldTable *table);

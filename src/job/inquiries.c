@@ -18,17 +18,16 @@ static const Field list_fields[] = {
 
 const FieldTable list_table = {"request", "", FIELDS(ListRequest, list_fields)};
 
-/* A broken profile is still listed, with what is wrong. */
-static void describe_entry(cJSON *object, const LibraryEntry *entry, const Library *library) {
+void list_describe_entry(cJSON *object, const char *name, const Library *library) {
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
-    cJSON source = {.type = cJSON_String, .valuestring = (char *)entry->origin};
+    cJSON source = {.type = cJSON_String, .valuestring = (char *)name};
     Bundle bundle;
     Error error;
     bool loaded = bundle_load(&bundle, &source, library, &scratch, &error);
     const char *title = loaded ? json_text(bundle.document, "title") : "";
-    json_put(object, "name", json_format("%s", entry->name));
-    json_put(object, "title", json_format("%s", title[0] ? title : entry->name));
-    json_put(object, "source", json_format("%s", entry->origin));
+    json_put(object, "name", json_format("%s", name));
+    json_put(object, "title", json_format("%s", title[0] ? title : name));
+
     if (!loaded) {
         json_put(object, "error", json_from_error(&error));
     }
@@ -45,7 +44,9 @@ bool list_run(Job *job, Error *error) {
     }
     cJSON *profiles = cJSON_AddArrayToObject(job->result, "profiles");
     for (int i = 0; i < list.count; i++) {
-        describe_entry(json_append_object(profiles), &list.entries[i], &library);
+        cJSON *object = json_append_object(profiles);
+        list_describe_entry(object, list.entries[i].name, &library);
+        json_put(object, "source", json_format("%s", list.entries[i].origin));
     }
     return true;
 }

@@ -256,6 +256,7 @@ bool job_run(Job *out, const JobKind *kind, const cJSON *fields, Studio *studio,
         }
         out->request = request;
     }
+    studio_begin_part(studio, 0, 1);
     if (!kind->run(out, error)) {
         return false;
     }

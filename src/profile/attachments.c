@@ -4,15 +4,16 @@
 
 #include <string.h>
 
-static bool attach(cJSON *document, const JsonDocument *layer, cJSON *part, Arena *arena,
-                   Error *error) {
+static bool attach(cJSON *document, const JsonDocument *layer, const Library *library, cJSON *part,
+                   Arena *arena, Error *error) {
     const char *name = cJSON_GetStringValue(json_get(part, "file"));
     if (!name || json_get(json_get(layer->root, "files"), name)) {
         return true;
     }
     Bytes content;
-    const char *origin = library_beside(layer->file, name, arena, error);
-    if (!origin || !library_read_file(&content, origin, ATTACHMENT_MAX_BYTES, arena, error)) {
+    const char *origin = library_beside(library, layer->file, name, arena, error);
+    if (!origin ||
+        !library_read_file(&content, library, origin, ATTACHMENT_MAX_BYTES, arena, error)) {
         return false;
     }
     if (memchr(content.bytes, '\0', content.size)) {
@@ -37,27 +38,28 @@ static bool attach(cJSON *document, const JsonDocument *layer, cJSON *part, Aren
     return true;
 }
 
-static bool attach_parts(cJSON *document, const JsonDocument *layer, const cJSON *holder,
-                         Arena *arena, Error *error) {
+static bool attach_parts(cJSON *document, const JsonDocument *layer, const Library *library,
+                         const cJSON *holder, Arena *arena, Error *error) {
     cJSON *part;
     cJSON_ArrayForEach (part, json_get(holder, "parts")) {
-        if (part->string && !attach(document, layer, part, arena, error)) {
+        if (part->string && !attach(document, layer, library, part, arena, error)) {
             return FAIL_WITHIN(error, "parts.%s.file", part->string);
         }
     }
     const cJSON *world = json_get(holder, "world");
-    return !world || attach_parts(document, layer, world, arena, error) ||
+    return !world || attach_parts(document, layer, library, world, arena, error) ||
            FAIL_WITHIN(error, "world");
 }
 
-bool attachments_gather(cJSON *document, const JsonDocument *layer, Arena *arena, Error *error) {
+bool attachments_gather(cJSON *document, const JsonDocument *layer, const Library *library,
+                        Arena *arena, Error *error) {
     const cJSON *variant;
     cJSON_ArrayForEach (variant, json_get(layer->root, "variants")) {
-        if (variant->string && !attach_parts(document, layer, variant, arena, error)) {
+        if (variant->string && !attach_parts(document, layer, library, variant, arena, error)) {
             return FAIL_WITHIN(error, "variants.%s", variant->string);
         }
     }
-    return attach_parts(document, layer, layer->root, arena, error);
+    return attach_parts(document, layer, library, layer->root, arena, error);
 }
 
 void attachments_abridge(cJSON *document) {

@@ -8,6 +8,7 @@
 
 /* Reads those that one layer names, and does not carry itself, into `document`. Where two layers
  * mean different files by one name, the later one's name is changed. */
-bool attachments_gather(cJSON *document, const JsonDocument *layer, Arena *arena, Error *error);
+bool attachments_gather(cJSON *document, const JsonDocument *layer, const Library *library,
+                        Arena *arena, Error *error);
 /* Replaces each text with its hash, for a document that is to be hashed, stored or compared. */
 void attachments_abridge(cJSON *document);

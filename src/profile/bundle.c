@@ -24,7 +24,7 @@ typedef struct {
 static bool merge_layer(Loader *loader, const JsonDocument *layer, const char *origin);
 
 static bool is_file(const JsonDocument *layer) {
-    return layer->file[0] && !library_is_builtin(layer->file);
+    return layer->file[0] && !library_is_builtin(layer->file) && !library_is_upload(layer->file);
 }
 
 /* A base is looked for beside the file that names it, then in the library. A built-in profile
@@ -37,9 +37,11 @@ static bool find_base(LibraryEntry *out, const Loader *loader, const JsonDocumen
         return library_find(out, &(Library){0}, reference, arena, loader->error);
     }
     if (library_is_path(reference)) {
-        const char *path = library_beside(layer->file, reference, arena, loader->error);
-        return path && library_find(out, loader->library, path, arena, loader->error) &&
-               (library_is_builtin(path) || strchr(path, '#') || file_exists(path) ||
+        const char *path =
+            library_beside(loader->library, layer->file, reference, arena, loader->error);
+        return path && library_entry_at(out, path, arena, loader->error) &&
+               (library_is_builtin(path) || library_is_upload(path) || strchr(path, '#') ||
+                file_exists(path) ||
                 FAIL(loader->error, ERROR_NOT_FOUND, "there is no file \"%s\"", path));
     }
     if (is_file(layer)) {
@@ -49,7 +51,7 @@ static bool find_base(LibraryEntry *out, const Loader *loader, const JsonDocumen
             return true;
         }
     }
-    Library everywhere = {.folder = loader->library->folder};
+    Library everywhere = {.folder = loader->library->folder, .uploads = loader->library->uploads};
     return library_find(out, &everywhere, reference, arena, loader->error);
 }
 
@@ -89,7 +91,7 @@ static bool merge_bases(Loader *loader, const JsonDocument *layer) {
         JsonDocument base;
         if (!find_base(&entry, loader, layer, bases.names[i]) ||
             !check_chain(loader, entry.origin) ||
-            !library_read(&base, &entry, loader->arena, loader->error) ||
+            !library_read(&base, loader->library, &entry, loader->arena, loader->error) ||
             !merge_layer(loader, &base, entry.origin)) {
             return false;
         }
@@ -152,7 +154,7 @@ static bool merge_layer(Loader *loader, const JsonDocument *layer, const char *o
     }
     if (!check_removals(loader->document, layer->root, error) ||
         !check_traits(loader->document, layer->root, error) ||
-        !attachments_gather(loader->document, layer, loader->arena, error)) {
+        !attachments_gather(loader->document, layer, loader->library, loader->arena, error)) {
         return json_blame(layer, error);
     }
     bundle->layers[bundle->layer_count++] = *layer;
@@ -182,7 +184,7 @@ bool bundle_load(Bundle *out, const cJSON *source, const Library *library, Arena
     JsonDocument top = {.file = "", .text = "", .root = (cJSON *)source};
     if (cJSON_IsString(source) &&
         !(library_find(&entry, library, source->valuestring, arena, error) &&
-          library_read(&top, &entry, arena, error))) {
+          library_read(&top, library, &entry, arena, error))) {
         return false;
     }
     Loader loader = {.bundle = out, .library = library, .arena = arena, .error = error};

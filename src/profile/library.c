@@ -1,5 +1,6 @@
 #include "profile/library.h"
 
+#include "base/digest.h"
 #include "base/embedded.h"
 #include "base/fields.h"
 
@@ -26,8 +27,23 @@ bool library_is_builtin(const char *reference) {
     return strncasecmp(reference, LIBRARY_BUILTIN_PREFIX, strlen(LIBRARY_BUILTIN_PREFIX)) == 0;
 }
 
+static bool is_draft(const char *reference) {
+    return strncasecmp(reference, LIBRARY_DRAFT_PREFIX, strlen(LIBRARY_DRAFT_PREFIX)) == 0;
+}
+
+bool library_is_upload(const char *reference) {
+    return is_draft(reference) || strncmp(reference, DIGEST_PREFIX, strlen(DIGEST_PREFIX)) == 0;
+}
+
 bool library_is_path(const char *reference) {
-    return strpbrk(reference, "/.") != NULL;
+    return strpbrk(reference, "/.") != NULL || library_is_upload(reference);
+}
+
+bool library_refuse_path(const char *path, Error *error) {
+    return FAIL(error, ERROR_BAD_PATH,
+                "a request cannot name a path on the server, as \"%s\" is; upload the file to "
+                "/v1/files, and give its sha256: name",
+                path);
 }
 
 /* The name after a table's path, or NULL. */
@@ -40,6 +56,9 @@ static const char *stem_of(const char *path, Arena *arena, Error *error) {
     if (row_of(path)) {
         return row_of(path);
     }
+    if (library_is_upload(path)) {
+        return is_draft(path) ? path + strlen(LIBRARY_DRAFT_PREFIX) : "untitled";
+    }
     const char *slash = strrchr(path, '/');
     const char *name =
         slash ? slash + 1 : path + (library_is_builtin(path) ? strlen(LIBRARY_BUILTIN_PREFIX) : 0);
@@ -47,9 +66,27 @@ static const char *stem_of(const char *path, Arena *arena, Error *error) {
     return arena_printf(arena, error, "%.*s", dot ? (int)(dot - name) : (int)strlen(name), name);
 }
 
-const char *library_beside(const char *origin, const char *path, Arena *arena, Error *error) {
-    if (library_is_builtin(path)) {
+/* A draft that began as a copy of a profile still finds the meshes and layers that it names. */
+static const char *find_shipped(const Library *library, const char *path, Arena *arena,
+                                Error *error) {
+    bool is_content = path_has_suffix(path, ".obj") || strcasestr(path, ".json");
+    if (!path_is_plain(path) || !is_content) {
+        library_refuse_path(path, error);
+        return NULL;
+    }
+    const char *own =
+        library->folder ? arena_printf(arena, error, "%s/%s", library->folder, path) : NULL;
+    return own && file_exists(own) ? own
+                                   : arena_printf(arena, error, LIBRARY_BUILTIN_PREFIX "%s", path);
+}
+
+const char *library_beside(const Library *library, const char *origin, const char *path,
+                           Arena *arena, Error *error) {
+    if (library_is_builtin(path) || library_is_upload(path)) {
         return path;
+    }
+    if (library->uploads && (!origin[0] || library_is_upload(origin))) {
+        return find_shipped(library, path, arena, error);
     }
     return library_is_builtin(origin) && !strchr(origin, '/')
                ? arena_printf(arena, error, LIBRARY_BUILTIN_PREFIX "%s", path)
@@ -67,7 +104,15 @@ static void tidy(char *path) {
     }
 }
 
-bool library_read_file(Bytes *out, const char *origin, size_t limit, Arena *arena, Error *error) {
+bool library_read_file(Bytes *out, const Library *library, const char *origin, size_t limit,
+                       Arena *arena, Error *error) {
+    if (library->uploads && library_is_upload(origin)) {
+        return library->uploads->read(library->uploads->context, origin, out, arena, error) &&
+               (out->size <= limit ||
+                FAIL(error, ERROR_LIMIT, "%s is larger than the limit of %zu MB", origin,
+                     limit >> 20)) &&
+               json_decode_text(out, arena, error);
+    }
     if (!library_is_builtin(origin)) {
         return json_read_text(out, origin, limit, arena, error);
     }
@@ -81,10 +126,18 @@ bool library_read_file(Bytes *out, const char *origin, size_t limit, Arena *aren
     return file || FAIL(error, ERROR_NOT_FOUND, "there is no %s", origin);
 }
 
-static bool read_document(JsonDocument *out, const char *origin, Arena *arena, Error *error) {
+static bool read_document(JsonDocument *out, const Library *library, const char *origin,
+                          Arena *arena, Error *error) {
     Bytes text;
-    return library_read_file(&text, origin, JSON_MAX_BYTES, arena, error) &&
-           json_parse(out, text, origin, arena, error);
+    /* A job's profile has its meshes inside it. */
+    size_t limit = digest_is_one(origin) ? LIBRARY_MAX_UPLOAD_BYTES : JSON_MAX_BYTES;
+    bool read = library_read_file(&text, library, origin, limit, arena, error) &&
+                json_parse(out, text, origin, arena, error);
+    if (digest_is_one(origin) && !library->uploads) {
+        /* A worker's copy has none of the lines that its author wrote. */
+        out->file = out->text = "";
+    }
+    return read;
 }
 
 typedef struct {
@@ -102,7 +155,7 @@ static const Field table_fields[] = {
 static bool read_table(JsonDocument *out, const char *origin, Arena *arena, Error *error) {
     static const FieldTable table = {"species table", "", FIELDS(TableSpec, table_fields)};
     TableSpec spec;
-    if (!read_document(out, origin, arena, error)) {
+    if (!read_document(out, &(Library){0}, origin, arena, error)) {
         return false;
     }
     if (!json_check_format(out->root, TABLE_FORMAT, error) ||
@@ -119,10 +172,11 @@ static bool read_table(JsonDocument *out, const char *origin, Arena *arena, Erro
     return true;
 }
 
-bool library_read(JsonDocument *out, const LibraryEntry *entry, Arena *arena, Error *error) {
-    const char *row = row_of(entry->origin);
+bool library_read(JsonDocument *out, const Library *library, const LibraryEntry *entry,
+                  Arena *arena, Error *error) {
+    const char *row = library_is_upload(entry->origin) ? NULL : row_of(entry->origin);
     if (!row) {
-        return read_document(out, entry->origin, arena, error);
+        return read_document(out, library, entry->origin, arena, error);
     }
     const char *path =
         arena_printf(arena, error, "%.*s", (int)(row - 1 - entry->origin), entry->origin);
@@ -215,6 +269,15 @@ static bool find_by_name(const char **origin, const Library *library, const char
         *origin = entry->origin;
         return true;
     }
+    if (library->uploads && !library->no_fallback) {
+        Bytes unused;
+        *origin = arena_printf(arena, error, LIBRARY_DRAFT_PREFIX "%s", name);
+        bool drafted = *origin && library->uploads->read(library->uploads->context, *origin,
+                                                         &unused, arena, error);
+        if (drafted || error->code != ERROR_NOT_FOUND) {
+            return drafted;
+        }
+    }
     Suggestion suggestion = suggestion_for(name);
     for (int i = 0; i < list.count; i++) {
         suggestion_offer(&suggestion, list.entries[i].name);
@@ -226,17 +289,26 @@ static bool find_by_name(const char **origin, const Library *library, const char
     return false;
 }
 
+bool library_entry_at(LibraryEntry *out, const char *origin, Arena *arena, Error *error) {
+    out->origin = arena_printf(arena, error, "%s", origin);
+    out->name = out->origin ? stem_of(out->origin, arena, error) : NULL;
+    return out->name != NULL;
+}
+
 bool library_find(LibraryEntry *out, const Library *library, const char *reference, Arena *arena,
                   Error *error) {
     bool builtin = library_is_builtin(reference);
-    const char *origin = reference;
+    if (library_is_path(reference)) {
+        return (!library->uploads || builtin || library_is_upload(reference) ||
+                library_refuse_path(reference, error)) &&
+               library_entry_at(out, reference, arena, error);
+    }
+    const char *origin = NULL;
     Arena scratch = arena_make(arena->limit);
     bool found =
-        library_is_path(reference) ||
         find_by_name(&origin, builtin ? &(Library){0} : library,
-                     reference + (builtin ? strlen(LIBRARY_BUILTIN_PREFIX) : 0), &scratch, error);
-    out->origin = found ? arena_printf(arena, error, "%s", origin) : NULL;
-    out->name = out->origin ? stem_of(out->origin, arena, error) : NULL;
+                     reference + (builtin ? strlen(LIBRARY_BUILTIN_PREFIX) : 0), &scratch, error) &&
+        library_entry_at(out, origin, arena, error);
     arena_free(&scratch);
-    return out->name != NULL;
+    return found;
 }

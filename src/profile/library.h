@@ -8,9 +8,22 @@
 #define LIBRARY_DEFAULT_FOLDER "profiles"
 #define LIBRARY_BUILTIN_PREFIX "builtin:"
 
+#define LIBRARY_DRAFT_PREFIX "draft:"
+#define LIBRARY_MAX_UPLOAD_BYTES ((size_t)64 << 20)
+
+/* What a service's users have sent it: files as sha256:DIGITS, and profiles as draft:NAME. */
+typedef struct {
+    /* One that is not there is ERROR_NOT_FOUND. */
+    bool (*read)(void *context, const char *name, Bytes *out, Arena *arena, Error *error);
+    void *context;
+} Uploads;
+
 typedef struct {
     const char *folder; /* NULL for none */
     bool no_fallback;   /* a built-in profile answers only to builtin:NAME */
+    /* Or NULL. With them, requests and what was sent are not trusted: of the machine's files, they
+     * reach only those in `folder`. */
+    const Uploads *uploads;
 } Library;
 
 typedef struct {
@@ -32,12 +45,21 @@ bool library_list(LibraryList *out, const Library *library, Arena *arena, Error 
 bool library_find(LibraryEntry *out, const Library *library, const char *reference, Arena *arena,
                   Error *error);
 /* The document's root is the profile: in a table, that is one row. */
-bool library_read(JsonDocument *out, const LibraryEntry *entry, Arena *arena, Error *error);
+bool library_read(JsonDocument *out, const Library *library, const LibraryEntry *entry,
+                  Arena *arena, Error *error);
+
+/* As library_find, for a path that a profile wrote, and that library_beside has placed. */
+bool library_entry_at(LibraryEntry *out, const char *origin, Arena *arena, Error *error);
 
 /* `path` as seen from the profile at `origin`. NULL and an error on failure. */
-const char *library_beside(const char *origin, const char *path, Arena *arena, Error *error);
-/* A text file, by its path or as builtin:PATH. */
-bool library_read_file(Bytes *out, const char *origin, size_t limit, Arena *arena, Error *error);
+const char *library_beside(const Library *library, const char *origin, const char *path,
+                           Arena *arena, Error *error);
+/* A text file: by its path, as builtin:PATH or as an upload. */
+bool library_read_file(Bytes *out, const Library *library, const char *origin, size_t limit,
+                       Arena *arena, Error *error);
 
+/* Says that a request may not name this, and returns false. */
+bool library_refuse_path(const char *path, Error *error);
+bool library_is_upload(const char *reference);
 bool library_is_builtin(const char *reference);
 bool library_is_path(const char *reference);

@@ -152,6 +152,9 @@ void text_print_verdict(FILE *out, const cJSON *result) {
 
 void text_print_approve(FILE *out, const cJSON *result) {
     const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "adopted")) {
+        say(out, "Added %s, and a case for it\n", entry->valuestring);
+    }
     cJSON_ArrayForEach (entry, json_get(result, "approved")) {
         int tiles = count_in(entry, "tiles");
         say(out, "Approved %d tile%s into %s\n", tiles, text_plural(tiles),

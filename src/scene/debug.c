@@ -1,11 +1,11 @@
 #include "scene/debug.h"
 
-static const char *const names[DEBUG_COUNT] = {"primitives", "regions",  "anchors",
-                                               "zones",      "clusters", "leaves",
-                                               "bounds",     "normals",  "lighting"};
+const char *const overlay_names[DEBUG_COUNT] = {"primitives", "regions",  "anchors",
+                                                "zones",      "clusters", "leaves",
+                                                "bounds",     "normals",  "lighting"};
 
 bool debug_parse(unsigned *out, NameList asked, Error *error) {
-    static const Choices choices = CHOICES(names);
+    static const Choices choices = CHOICES(overlay_names);
     *out = 0;
     for (int i = 0; i < asked.count; i++) {
         int overlay = choice_find(&choices, asked.names[i]);

@@ -16,6 +16,8 @@ typedef enum {
     DEBUG_COUNT
 } Overlay;
 
+extern const char *const overlay_names[DEBUG_COUNT];
+
 static inline bool debug_has(unsigned overlays, Overlay overlay) {
     return (overlays >> overlay & 1U) != 0;
 }

@@ -60,22 +60,18 @@ static void overlay(cJSON *stored, const cJSON *fields) {
     }
 }
 
-static bool resolve_from(Order *order, Arena *arena, Error *error) {
-    const char *from = cJSON_GetStringValue(json_get(order->json, "from"));
-    if (!from) {
-        return true;
-    }
-    cJSON *stored = read_stored_request(from, arena, error);
+const cJSON *order_recall(const cJSON *fields, bool *is_sheet, Arena *arena, Error *error) {
+    const char *from = cJSON_GetStringValue(json_get(fields, "from"));
+    cJSON *stored = from ? read_stored_request(from, arena, error) : NULL;
     if (!stored) {
-        return false;
+        return from ? NULL : fields;
     }
-    order->is_sheet |= name_equal(json_text(stored, "kind"), "sheet");
+    *is_sheet |= name_equal(json_text(stored, "kind"), "sheet");
     /* A picture from elsewhere must not choose where files are written. */
     json_remove(stored, "kind");
     json_remove(stored, "output");
-    overlay(stored, order->json);
-    order->json = stored;
-    return true;
+    overlay(stored, fields);
+    return stored;
 }
 
 static bool choose_output(Order *order, Shoot *shoot, Error *error) {
@@ -99,11 +95,12 @@ static bool choose_output(Order *order, Shoot *shoot, Error *error) {
 }
 
 bool order_open(Order *out, Shoot *shoot, const cJSON *fields, bool is_sheet, Error *error) {
-    *out = (Order){.is_sheet = is_sheet, .json = fields};
+    *out = (Order){.is_sheet = is_sheet};
+    out->json = order_recall(fields, &out->is_sheet, &shoot->arena, error);
     const SheetRequest *request = &out->request.sheet;
     FieldReader reader = {.arena = &shoot->arena, .error = error};
     Library library;
-    if (!resolve_from(out, &shoot->arena, error) ||
+    if (!out->json ||
         !fields_read(&out->request, out->is_sheet ? &sheet_order_table : &render_order_table,
                      out->json, &reader) ||
         !library_open(&library, request->picture.subject.profiles, error)) {

@@ -23,6 +23,9 @@ typedef struct {
     Sheet sheet;
 } Order;
 
+/* The fields, over the request that is stored in the PNG that `from` names, if it names one. NULL
+ * and an error on failure. */
+const cJSON *order_recall(const cJSON *fields, bool *is_sheet, Arena *arena, Error *error);
 /* `fields` is a request without its kind. The order's memory is the shoot's. */
 bool order_open(Order *out, Shoot *shoot, const cJSON *fields, bool is_sheet, Error *error);
 /* Writes the PNG and adds to `result`. */

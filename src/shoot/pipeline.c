@@ -41,7 +41,8 @@ typedef struct {
     const ShootSource *source;
     Slot *slots;
     int slot_count;
-    int opened, closed;
+    int count, opened, closed; /* shoots. Stopping lowers the first */
+    Error stop;
     pthread_mutex_t lock;
     pthread_cond_t changed;
 } Pipeline;
@@ -69,6 +70,20 @@ void studio_close(Studio *studio) {
     free(studio->developer);
 }
 
+void studio_begin_part(Studio *studio, int index, int count) {
+    studio->progress.from = (double)index / count;
+    studio->progress.to = (index + 1.0) / count;
+}
+
+bool studio_report(Studio *studio, double share, Error *error) {
+    Progress *progress = &studio->progress;
+    progress->share = progress->from + share * (progress->to - progress->from);
+    if (progress->show) {
+        progress->show(progress->share);
+    }
+    return !progress->stop || FAIL(error, ERROR_CANCELLED, "the job was stopped");
+}
+
 static bool driver_is_untried(const Studio *studio, int device) {
     return !studio->renderers[device] && studio->failures[device].code == ERROR_NONE;
 }
@@ -88,10 +103,11 @@ static bool draw(Studio *studio, Shoot *shoot, Tile *tile, Error *error) {
     }
     snprintf(shoot->renderer, sizeof shoot->renderer, "%s", renderer_context(renderer)->renderer);
     shoot->device_used = (int)renderer_context(renderer)->device;
-    double started = clock_ms();
+    double started = studio->progress.drawing_since = clock_ms();
     bool drawn = renderer_draw(&tile->frame, renderer, tile->scene, shoot->with_ids,
                                &tile->frame_arena, error);
     tile->timings.render = clock_ms() - started;
+    studio->progress.drawing_since = 0;
     tile->background = tile->scene->background;
     tile->scene = NULL;
 
@@ -128,6 +144,7 @@ static bool perform(const Pipeline *pipeline, Task task, Error *error) {
     switch (task.kind) {
     case TASK_OPEN:
         shoot_begin(shoot);
+        shoot->checkpoints = pipeline->studio->checkpoints;
         return source->open(source->context, slot->number, shoot, error);
     case TASK_START_DRIVER:
         /* A failure waits for the first draw, so that bad input is reported ahead of it. */
@@ -222,7 +239,7 @@ static Task find_task(const Pipeline *pipeline, TaskKind kind, Backlog backlog) 
     for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
         int index = -1;
         if (kind == TASK_OPEN) {
-            index = slot->state == SLOT_FREE && pipeline->opened < pipeline->source->count ? 0 : -1;
+            index = slot->state == SLOT_FREE && pipeline->opened < pipeline->count ? 0 : -1;
         } else if (slot->state == SLOT_OPEN) {
             index = offer(pipeline, slot, kind, backlog);
         }
@@ -289,7 +306,7 @@ static void complete(Pipeline *pipeline, Task task) {
     }
 }
 
-static void report_progress(const Pipeline *pipeline) {
+static void report_progress(Pipeline *pipeline) {
     double done = pipeline->closed;
     for (const Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count;
          slot++) {
@@ -297,12 +314,20 @@ static void report_progress(const Pipeline *pipeline) {
             done += (double)slot->tiles_done / (slot->shoot.tile_count + 1);
         }
     }
-    pipeline->studio->progress(done / pipeline->source->count);
+    if (studio_report(pipeline->studio, done / pipeline->source->count, &pipeline->stop)) {
+        return;
+    }
+    pipeline->count = pipeline->opened;
+    for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
+        if (slot->state == SLOT_OPEN) {
+            note_failure((Task){.slot = slot}, &pipeline->stop);
+        }
+    }
 }
 
 static void work(Pipeline *pipeline, bool has_gl) {
     pthread_mutex_lock(&pipeline->lock);
-    while (pipeline->closed < pipeline->source->count) {
+    while (pipeline->closed < pipeline->count) {
         Task task = claim(pipeline, has_gl);
         if (!task.slot) {
             pthread_cond_wait(&pipeline->changed, &pipeline->lock);
@@ -317,9 +342,7 @@ static void work(Pipeline *pipeline, bool has_gl) {
             note_failure(task, &error);
         }
         complete(pipeline, task);
-        if (pipeline->studio->progress) {
-            report_progress(pipeline);
-        }
+        report_progress(pipeline);
         pthread_cond_broadcast(&pipeline->changed);
     }
     pthread_mutex_unlock(&pipeline->lock);
@@ -334,6 +357,7 @@ bool pipeline_run(Studio *studio, const ShootSource *source, Error *error) {
     }
     Pipeline pipeline = {.studio = studio,
                          .source = source,
+                         .count = source->count,
                          .slot_count =
                              max_int(min_int(source->count, min_int(studio->threads, 6) + 1), 1),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -345,5 +369,9 @@ bool pipeline_run(Studio *studio, const ShootSource *source, Error *error) {
         work(&pipeline, omp_get_thread_num() == 0);
     }
     free(pipeline.slots);
+    if (pipeline.stop.code != ERROR_NONE) {
+        *error = pipeline.stop;
+        return false;
+    }
     return ready || FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
 }

@@ -6,14 +6,29 @@
 #include "render/renderer.h"
 #include "shoot/shoot.h"
 
+/* How a job is getting on. Any thread may look, or ask it to stop. */
+typedef struct {
+    _Atomic double share;         /* from 0 to 1 */
+    _Atomic double drawing_since; /* clock_ms while the driver is at work, or else 0 */
+    _Atomic bool stop;
+    void (*show)(double share); /* or NULL. It is called by one thread at a time */
+    double from, to;            /* the part of the job that is under way */
+} Progress;
+
 /* What outlives a job: drivers that are started when first needed. */
 typedef struct {
     int threads;
-    void (*progress)(double share); /* or NULL */
+    Progress progress;
+    Checkpoints *checkpoints; /* or NULL */
     Renderer *renderers[DEVICE_COUNT];
     Error failures[DEVICE_COUNT];
     Developer *developer;
 } Studio;
+
+/* Says that what comes next is part `index`, from 0, of `count` about equal ones. */
+void studio_begin_part(Studio *studio, int index, int count);
+/* Says how much of that part is done. Gives ERROR_CANCELLED once the job is asked to stop. */
+bool studio_report(Studio *studio, double share, Error *error);
 
 void studio_close(Studio *studio);
 /* For the thread that runs pipelines, between them. NULL and an error on failure. */

@@ -61,6 +61,9 @@ static const Field picture_fields[] = {
     FIELD(PictureRequest, debug, FIELD_TEXTS, .need = FIELD_OPTIONAL,
           .help = "Overlays: primitives, regions, anchors, zones, clusters, leaves, bounds, "
                   "normals, lighting."),
+    FIELD(PictureRequest, pick, FIELD_VEC2, RANGE(0, 1), .need = FIELD_OPTIONAL,
+          .help = "A point of the tile, from its top left. The result's `picked` says what is "
+                  "there, as events name it."),
     FIELD(PictureRequest, device, FIELD_CHOICE, .choices = CHOICES(device_names),
           .help = "What draws. auto takes a GPU if there is one."),
 };
@@ -89,16 +92,16 @@ static const Field sheet_fields[] = {
 
 const FieldTable sheet_table = {"request", "", FIELDS(SheetRequest, sheet_fields), &picture_table};
 
-static const cJSON *every_profile(const Library *library, Arena *arena, Error *error) {
+const cJSON *cast_name_all(const Library *library, Arena *arena, Error *error) {
     LibraryList list;
-    cJSON *origins = json_own(cJSON_CreateArray(), arena, error);
-    if (!origins || !library_list(&list, library, arena, error)) {
+    cJSON *names = json_own(cJSON_CreateArray(), arena, error);
+    if (!names || !library_list(&list, library, arena, error)) {
         return NULL;
     }
     for (int i = 0; i < list.count; i++) {
-        cJSON_AddItemToArray(origins, cJSON_CreateString(list.entries[i].origin));
+        cJSON_AddItemToArray(names, cJSON_CreateString(list.entries[i].name));
     }
-    return origins;
+    return names;
 }
 
 bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all_by_default,
@@ -107,7 +110,7 @@ bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all
         return FAIL_AT(error, "profile", ERROR_MISSING_FIELD,
                        "name a profile; `bestiary list` shows them");
     }
-    profile = profile ? profile : every_profile(library, arena, error);
+    profile = profile ? profile : cast_name_all(library, arena, error);
     if (!profile) {
         return false;
     }

@@ -27,6 +27,7 @@ typedef struct {
     int aa;
     FieldMap events;
     NameList debug;
+    Vec2 pick;
 } PictureRequest;
 
 typedef struct {
@@ -49,6 +50,9 @@ typedef struct {
 
 bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all_by_default,
                Arena *arena, Error *error);
+
+/* A list of every profile's name. NULL and an error on failure. */
+const cJSON *cast_name_all(const Library *library, Arena *arena, Error *error);
 
 /* `fallback` when the request names none. Transparent has an alpha of 0. */
 bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error);

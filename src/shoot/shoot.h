@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/frame.h"
-#include "scene/compose.h"
+#include "scene/pick.h"
 #include "shoot/request.h"
 
 enum {
@@ -59,6 +59,8 @@ typedef struct {
     bool simulated;
     Readouts readouts;
     Vec3 travel;
+    int resumed; /* see Performance */
+    Pick picked;
     Hash hashes[STAGE_COUNT];
     Scene *scene; /* until it is drawn */
     Arena scene_arena;
@@ -88,6 +90,7 @@ typedef struct {
     Cast cast;
     int device;
     bool with_ids, waives_budget;
+    Checkpoints *checkpoints; /* or NULL */
     Take *takes[SHOOT_MAX_TILES];
     Tile *tiles[SHOOT_MAX_TILES];
     int take_count, tile_count;
@@ -118,3 +121,5 @@ typedef struct {
 /* Poses and frames the individual for its next tile, and composes the scene. The first builds it.
  */
 bool take_prepare_next(Take *take, const Shoot *shoot, Student student, Error *error);
+/* Finds what would fail short of meshing the individual: its profile, and each tile's names. */
+bool take_vet(Take *take, const Shoot *shoot, Error *error);

@@ -53,6 +53,12 @@ void summary_add_tile(cJSON *object, const Tile *tile) {
     if (tile->simulated) {
         json_put(object, "readouts", readouts_json(&tile->readouts));
     }
+    if (tile->resumed > 0) {
+        cJSON_AddNumberToObject(object, "resumed_at", tile->resumed);
+    }
+    if (given(tile->request.pick.x)) {
+        json_put(object, "picked", pick_json(&tile->picked));
+    }
     cJSON *hashes = cJSON_AddObjectToObject(object, "hashes");
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         cJSON_AddStringToObject(hashes, stage_names[stage], hash_text(tile->hashes[stage]).text);

@@ -15,6 +15,7 @@ struct Stagehand {
     Act *acts; /* for each state */
     Student student;
     double lap_started;
+    Checkpoints *checkpoints;
     Error *error;
 };
 
@@ -76,11 +77,13 @@ static bool strike_pose(Pose *pose, Stagehand *hand, Tile *tile, int state) {
     }
     if (performance->plush) {
         performance->plush->trace = tile->trace;
+        performance->checkpoints = tile->trace ? NULL : hand->checkpoints;
     }
     if (!performance_pose(pose, performance, tile->request.time, &tile->scene_arena, hand->error)) {
         return false;
     }
     tile->travel = pose->travel;
+    tile->resumed = performance->resumed;
     tile->simulated = pose->deformation != NULL;
     tile->readouts = tile->simulated ? pose->deformation->readouts : tile->readouts;
     tile->hashes[STAGE_STATE] = pose_hash(pose);
@@ -109,6 +112,9 @@ static bool compose(Stagehand *hand, Tile *tile, const Body *body, const Pose *p
         !figure_make(&figure, &hand->subject, body, pose, arena, hand->error) ||
         !scene_compose(tile->scene, &figure, &viewpoint, arena, hand->error)) {
         return false;
+    }
+    if (given(request->pick.x)) {
+        tile->picked = pick_at(&figure, &tile->used.camera, request->size, request->pick);
     }
     tile->counts = body->counts;
     tile->hashes[STAGE_PROFILE] = hand->take->profile.hash;
@@ -158,6 +164,7 @@ static bool open_take(Take *take, const Shoot *shoot, Error *error) {
     }
     take->joint_count = hand->subject.rig.joint_count;
     hand->take = take;
+    hand->checkpoints = shoot->checkpoints;
     hand->subject.waives_budget = shoot->waives_budget;
     hand->acts = ARENA_NEW(&take->building, Act, hand->subject.rig.state_count, error);
     return hand->acts != NULL;
@@ -174,4 +181,29 @@ bool take_prepare_next(Take *take, const Shoot *shoot, Student student, Error *e
     take->hand->student = student;
     lap(take->hand, &tile->timings.build);
     return prepare_tile(take->hand, tile);
+}
+
+static bool vet_tile(const Subject *subject, const PictureRequest *request, Arena *arena,
+                     Error *error) {
+    int state = rig_find_state(&subject->rig, request->state, error);
+    Timeline timeline;
+    unsigned overlays;
+    Color background;
+    return (state >= 0 || FAIL_WITHIN(error, "state")) &&
+           (staging_find_camera(&subject->staging, request->view, error) ||
+            FAIL_WITHIN(error, "view")) &&
+           timeline_make(&timeline, &subject->rig, state, request->events, arena, error) &&
+           (!subject->rig.toy || plush_check_time(request->time, error)) &&
+           (debug_parse(&overlays, request->debug, error) || FAIL_WITHIN(error, "debug")) &&
+           request_background(&background, request, (Color){0}, error);
+}
+
+bool take_vet(Take *take, const Shoot *shoot, Error *error) {
+    bool sound = open_take(take, shoot, error);
+    for (int i = 0; sound && i < take->tile_count; i++) {
+        sound = vet_tile(&take->hand->subject, &take->tiles[i]->request, &take->building, error);
+    }
+    arena_free(&take->building);
+    take->hand = NULL;
+    return sound;
 }

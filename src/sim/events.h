@@ -46,11 +46,11 @@ typedef struct {
     Vec2 to, wait;
     float azimuth, strength, angle;
     int steps;
-    const char *part;
     int copy;
     Vec2 surface;
     float along, radius;
-    Vec3 toward;
+    Vec3 toward; /* the last of the numbers, which are hashed as one block */
+    const char *part;
     FieldMap path; /* of Waypoint */
 } Event;
 

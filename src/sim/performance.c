@@ -10,9 +10,14 @@ bool performance_begin(Performance *out, const Rig *rig, int state, FieldMap eve
     return !rig->toy || (out->plush && plush_begin(out->plush, rig, out->moment, arena, error));
 }
 
-static bool simulate(Pose *pose, Plush *plush, double time, Arena *arena, Error *error) {
+static bool simulate(Pose *pose, Performance *performance, double time, Arena *arena,
+                     Error *error) {
+    Plush *plush = performance->plush;
     Deformation *deformation = ARENA_NEW(arena, Deformation, 1, error);
-    if (!deformation || !plush_advance(plush, time, error) ||
+    if (!deformation ||
+        !(performance->checkpoints ? checkpoints_advance(performance->checkpoints, plush, time,
+                                                         &performance->resumed, error)
+                                   : plush_advance(plush, time, error)) ||
         !deformation_capture(deformation, plush, arena, error)) {
         return false;
     }
@@ -40,7 +45,7 @@ bool performance_pose(Pose *out, Performance *performance, double time, Arena *a
     const Rig *rig = performance->rig;
     Plush *plush = performance->plush;
     if (!pose_make(out, rig, arena, error) ||
-        (plush && !simulate(out, plush, time, arena, error))) {
+        (plush && !simulate(out, performance, time, arena, error))) {
         return false;
     }
     pose_set(out, rig, (Moment){performance->moment.state, time, performance->moment.timeline});

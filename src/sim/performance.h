@@ -2,12 +2,15 @@
  * of any simulation. */
 #pragma once
 
+#include "sim/checkpoints.h"
 #include "sim/pose.h"
 
 typedef struct {
     const Rig *rig;
     Moment moment;
-    Plush *plush; /* NULL without physics */
+    Plush *plush;             /* NULL without physics */
+    Checkpoints *checkpoints; /* or NULL; set it after performance_begin */
+    int resumed;              /* the second that a checkpoint let it start from */
 } Performance;
 
 /* `events` are a request's, and add to the state's own. */

@@ -1,7 +1,5 @@
 #include "sim/plush_steps.h"
 
-#define STEPS_A_SECOND (FRAMES_A_SECOND * STEPS_A_FRAME)
-
 /* Stuffing sets the strain that the toy's own weight gives, whatever its size and lattice. */
 static float firmness_of(const Toy *toy, const Lattice *lattice) {
     float strain = 0.3F * power(0.035F, toy->spec.stuffing);
@@ -197,10 +195,15 @@ bool plush_begin(Plush *out, const Rig *rig, Moment moment, Arena *arena, Error 
     return true;
 }
 
+bool plush_check_time(double time, Error *error) {
+    return time <= PLUSH_MAX_SECONDS ||
+           FAIL_AT(error, "time", ERROR_LIMIT, "%g s is over the limit of %d s for a simulation",
+                   time, PLUSH_MAX_SECONDS);
+}
+
 bool plush_advance(Plush *plush, double time, Error *error) {
-    if (time > PLUSH_MAX_SECONDS) {
-        return FAIL_AT(error, "time", ERROR_LIMIT,
-                       "%g s is over the limit of %d s for a simulation", time, PLUSH_MAX_SECONDS);
+    if (!plush_check_time(time, error)) {
+        return false;
     }
     int wanted = (int)(time * STEPS_A_SECOND + 0.5);
     if (wanted < plush->steps_taken) {

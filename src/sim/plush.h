@@ -109,6 +109,7 @@ typedef struct {
 
 /* Settled on the floor, at time 0. It is in the moment's state, and has its timeline. */
 bool plush_begin(Plush *out, const Rig *rig, Moment moment, Arena *arena, Error *error);
+bool plush_check_time(double time, Error *error);
 /* To the step nearest `time`. The bits do not depend on where it stopped before. */
 bool plush_advance(Plush *plush, double time, Error *error);
 
@@ -120,7 +121,7 @@ typedef struct {
 Readouts plush_readouts(const Plush *plush);
 
 static inline float plush_time(const Plush *plush) {
-    return (float)((double)plush->steps_taken / (FRAMES_A_SECOND * STEPS_A_FRAME));
+    return (float)((double)plush->steps_taken / STEPS_A_SECOND);
 }
 
 /* In metres. */

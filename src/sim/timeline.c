@@ -21,6 +21,11 @@ static bool check_need(const Event *event, const Rig *rig, Error *error) {
                    rig->creature->profile->spec.name, needs[event_need(event)].what);
 }
 
+bool timeline_allows(const Rig *rig, EventKind kind) {
+    Error unused;
+    return check_need(&(Event){(int)kind}, rig, &unused);
+}
+
 /* Further off, a step's motion would be lost in the rounding of a position. */
 static bool check_goal(const Event *event, const Rig *rig, Error *error) {
     const float furthest = 100;

@@ -23,6 +23,9 @@ typedef struct {
     Timeline timeline;
 } Moment;
 
+/* Whether the creature has what this kind of event needs. */
+bool timeline_allows(const Rig *rig, EventKind kind);
+
 /* An error's path starts at the profile's root, or with "events" for one of `asked`. */
 bool timeline_make(Timeline *out, const Rig *rig, int state, FieldMap asked, Arena *arena,
                    Error *error);

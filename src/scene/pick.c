@@ -1,0 +1,105 @@
+#include "scene/pick.h"
+
+typedef struct {
+    float depth; /* in lengths of the ray */
+    int vertex;  /* a corner of the triangle */
+    Vec3 rest;   /* the point, in the rest pose */
+} Hit;
+
+/* Möller and Trumbore, "Fast, minimum storage ray-triangle intersection", 1997. */
+static void try_triangle(Hit *nearest, const Figure *figure, const uint32_t *corners, Vec3 eye,
+                         Vec3 ray) {
+    Vec3 a = figure->vertices[corners[0]].position;
+    Vec3 ab = vec3_sub(figure->vertices[corners[1]].position, a);
+    Vec3 ac = vec3_sub(figure->vertices[corners[2]].position, a);
+    Vec3 p = vec3_cross(ray, ac);
+    Vec3 q = vec3_cross(vec3_sub(eye, a), ab);
+    float determinant = vec3_dot(ab, p);
+    float u = vec3_dot(vec3_sub(eye, a), p) / determinant;
+    float v = vec3_dot(ray, q) / determinant;
+    float depth = vec3_dot(ac, q) / determinant;
+    if (u >= 0 && v >= 0 && u + v <= 1 && depth > 0 && depth < nearest->depth) {
+        const SkinVertex *rest = figure->body->skin.vertices;
+        Vec3 point = vec3_scale(rest[corners[0]].position, 1 - u - v);
+        point = vec3_along(vec3_along(point, rest[corners[1]].position, u),
+                           rest[corners[2]].position, v);
+        *nearest = (Hit){depth, (int)corners[0], point};
+    }
+}
+
+static void name_place(Pick *pick, const Figure *figure, Hit hit) {
+    const Creature *creature = &figure->subject->creature;
+    const Toy *toy = figure->subject->rig.toy;
+    int index = figure->body->skin.vertices[hit.vertex].part;
+    while (toy && toy->carriers[index] == CARRIER_PARENT &&
+           creature->parts[index].parent != NO_PART) {
+        index = creature->parts[index].parent;
+    }
+    const Part *part = &creature->parts[index];
+    Vec3 own = affine_point(&part->inverse, hit.rest);
+    Vec3 outward = vec3_unit(vec3_sub(own, part->extent.centre));
+    Vec3 end = part->extent.end;
+    snprintf(pick->part, sizeof pick->part, "%s", part_name(creature, part));
+    pick->copy = index - creature->entries[part->entry].first;
+    pick->surface = (Vec2){azimuth_of(outward), 90 - acos_degrees(outward.y)};
+    if (part->spec.shape.kind == SHAPE_ROD) {
+        pick->along = clamp(vec3_dot(own, end) / vec3_dot(end, end), 0.1F, 1);
+    }
+    pick->own_right = vec3_unit(affine_unturn(&figure->skinnings[hit.vertex], pick->right));
+    pick->own_down = vec3_unit(affine_unturn(&figure->skinnings[hit.vertex], pick->down));
+}
+
+Pick pick_at(const Figure *figure, const Camera *camera, PixelSize size, Vec2 place) {
+    const Skin *skin = &figure->body->skin;
+    const Pose *pose = figure->pose;
+    float scale = figure->subject->profile->spec.scale;
+    Affine frame = camera_frame(camera);
+    float height = 2 * lens_slope(camera->lens);
+    float width = height * (float)size.width / (float)size.height;
+    Vec3 ray = affine_vector(&frame, vec3((place.x - 0.5F) * width, (0.5F - place.y) * height, -1));
+    Hit hit = {INFINITY};
+    for (int i = 0; i < skin->triangle_count; i++) {
+        try_triangle(&hit, figure, skin->indices + 3 * i, camera->position, ray);
+    }
+    Pick pick = {isfinite(hit.depth), .along = NAN, .floor = {NAN, NAN}};
+    float depth = pick.hit ? hit.depth : vec3_distance(camera->position, camera->target);
+    pick.right = vec3_scale(frame.x, depth * width / scale);
+    pick.down = vec3_scale(frame.y, -depth * height / scale);
+    if (pick.hit) {
+        name_place(&pick, figure, hit);
+    }
+    if (ray.y < 0 && camera->position.y > 0) {
+        Vec3 start = pose->deformation ? pose->deformation->lattice->centre : (Vec3){0};
+        Vec3 point = vec3_along(camera->position, ray, -camera->position.y / ray.y);
+        point = vec3_sub(vec3_add(point, pose->travel), start);
+        pick.floor = (Vec2){point.x / scale, point.z / scale};
+    }
+    return pick;
+}
+
+static cJSON *pair_json(Vec2 pair) {
+    cJSON *list = cJSON_CreateArray();
+    cJSON_AddItemToArray(list, json_float(pair.x));
+    cJSON_AddItemToArray(list, json_float(pair.y));
+    return list;
+}
+
+cJSON *pick_json(const Pick *pick) {
+    cJSON *object = cJSON_CreateObject();
+    if (pick->hit) {
+        cJSON_AddStringToObject(object, "part", pick->part);
+        cJSON_AddNumberToObject(object, "copy", pick->copy);
+        json_put(object, "surface", pair_json(pick->surface));
+        json_put(object, "own_right", json_vec3(pick->own_right));
+        json_put(object, "own_down", json_vec3(pick->own_down));
+    }
+    if (given(pick->along)) {
+        json_put(object, "along", json_float(pick->along));
+    }
+    if (given(pick->floor.x)) {
+        json_put(object, "floor", pair_json(pick->floor));
+    }
+    json_put(object, "right", json_vec3(pick->right));
+    json_put(object, "down", json_vec3(pick->down));
+    return object;
+}

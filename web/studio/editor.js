@@ -1,0 +1,113 @@
+// The profile's text: drawn as it is typed, with its errors in place, and saved as a draft.
+
+import { call, post, profileUrl, Refusal, upload } from "./api.js";
+import { box, button, explain, field, make, toast } from "./dom.js";
+import { withBuiltinPaths, withValue } from "./jsonc.js";
+import { addressOf } from "./view.js";
+
+/** @typedef {import("./bench.js").Bench} Bench */
+/** @typedef {{text: string, saved: string, etag: string, isDraft: boolean}} Source */
+
+const PAUSE_MS = 350;
+
+/** Text that does not build yet has no place in the address, and would be lost on leaving. @type {Map<string, string>} */
+const unfinished = new Map();
+
+/** @param {import("./api.js").Listing} listing @param {string} profile @returns {Promise<Source>} */
+export async function loadSource(listing, profile) {
+  const response = await call(profileUrl(listing.name));
+  const own = (await response.text()).replaceAll("\r\n", "\n");
+  const saved = listing.source === "builtin" ? withBuiltinPaths(own) : own;
+  const edited = profile === listing.name ? saved : await (await call(`/v1/files/${encodeURIComponent(profile)}`)).text();
+  return { text: unfinished.get(listing.name) ?? edited, saved, etag: response.headers.get("ETag") ?? "", isDraft: listing.source === "draft" };
+}
+
+/** @param {Bench} bench @param {Source} source @returns {string} The text, with what the sliders have set. */
+export function tunedText(bench, source) {
+  return Object.entries(bench.view.set).reduce((text, [path, value]) => withValue(text, path, value), source.text);
+}
+
+/** @param {Bench} bench @param {Source} source @returns {HTMLElement} */
+function textEditor(bench, source) {
+  const area = make("textarea", { value: source.text, spellcheck: false, wrap: "off", ariaLabel: "Profile text", autocapitalize: "off" });
+  const gutter = make("div", { className: "gutter", ariaHidden: "true" });
+  const fault = make("p", { className: "fault", role: "alert" });
+  let timer = 0;
+  /** @type {(bad?: number) => void} */
+  const number = (bad) => {
+    gutter.replaceChildren(...area.value.split("\n").map((_, index) => box(index + 1 === bad ? "bad" : "", String(index + 1))));
+    gutter.scrollTop = area.scrollTop;
+  };
+  /** @type {(line: number, column: number) => void} */
+  const goTo = (line, column) => {
+    const start = area.value.split("\n").slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, column - 1);
+    area.focus();
+    area.setSelectionRange(start, start + (/^"[^"\n]*"/.exec(area.value.slice(start))?.[0].length ?? 1));
+    area.scrollTop = (line - 4) * (gutter.firstElementChild?.clientHeight ?? 0);
+  };
+  const tryText = async () => {
+    const text = source.text;
+    let profile = bench.name;
+    try {
+      profile = text === source.saved ? profile : await upload(text);
+      await post("/v1/inspect", { profile, seed: bench.view.seed });
+      if (text !== source.text) return;
+      unfinished.delete(bench.name);
+      fault.replaceChildren();
+      area.ariaInvalid = "false";
+      bench.change({ profile });
+    } catch (error) {
+      if (text !== source.text) return;
+      const { file, line = 0, column = 1 } = error instanceof Refusal ? error.fault : {};
+      const placed = file === profile && line > 0;
+      fault.replaceChildren(placed ? button(`Line ${line}`, () => goTo(line, column)) : "", explain(error));
+      area.ariaInvalid = "true";
+      number(placed ? line : undefined);
+    }
+  };
+  area.addEventListener("input", () => {
+    source.text = area.value;
+    unfinished.set(bench.name, area.value);
+    number();
+    clearTimeout(timer);
+    timer = setTimeout(tryText, PAUSE_MS);
+  });
+  area.addEventListener("scroll", () => { gutter.scrollTop = area.scrollTop; });
+  number();
+  if (unfinished.has(bench.name)) tryText();
+  return box("editor", box("sheet", gutter, area), fault);
+}
+
+/** @param {Bench} bench @param {Source} source @returns {HTMLElement} */
+export function editorPanel(bench, source) {
+  return box("fields tall", textEditor(bench, source));
+}
+
+/** @param {Bench} bench @param {Source} source @param {string} name @returns {Promise<void>} */
+async function save(bench, source, name) {
+  const same = source.isDraft && name === bench.name;
+  const text = same ? tunedText(bench, source) : withValue(tunedText(bench, source), "name", name);
+  await call(profileUrl(name), { method: "PUT", body: text, headers: same ? { "If-Match": source.etag } : { "If-None-Match": "*" } });
+  unfinished.delete(bench.name);
+  toast(`Saved the draft ${name}`);
+  history.pushState(null, "", addressOf(name, { ...bench.view, profile: name, set: {} }));
+}
+
+/** @param {Bench} bench @param {Source} source @returns {HTMLElement} */
+export function draftField(bench, source) {
+  const name = make("input", { value: source.isDraft ? bench.name : `${bench.name}_draft`, ariaLabel: "Draft name", required: true });
+  const reopen = () => dispatchEvent(new Event("hashchange"));
+  const check = async () => {
+    const changed = tunedText(bench, source) !== source.saved;
+    if (changed) await save(bench, source, name.value);
+    location.hash = `#/jobs/${(await post("/v1/jobs", { kind: "check", cases: [changed ? name.value : bench.name], priority: "normal" })).id}`;
+  };
+  const remove = async () => {
+    if (!confirm(`Delete the draft ${bench.name}?`)) return;
+    await call(profileUrl(bench.name), { method: "DELETE" });
+    location.hash = "#/";
+  };
+  return field("Draft", box("row", name, button("Save draft", () => save(bench, source, name.value).then(reopen), { className: "main" })),
+    box("row", button("Check for review", check), source.isDraft ? button("Delete draft", remove, { className: "quiet" }) : ""),
+    make("p", { className: "faint" }, "A draft keeps your text and sliders, and anyone here can open it. A check saves it first."));
+}
