@@ -14,9 +14,7 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_dependencies(${name} bestiary)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
-    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0:exitcode=99;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
-endforeach()
+  endforeach()
 
 add_library(drift SHARED accept/drift.c)
 target_link_libraries(drift PRIVATE warnings ${CMAKE_DL_LIBS})
@@ -27,10 +25,28 @@ add_executable(portable_hashes portable/hashes.c)
 target_link_libraries(portable_hashes PRIVATE core)
 add_test(NAME portable_hashes COMMAND portable_hashes "${PROJECT_SOURCE_DIR}/golden")
 
-add_test(NAME web_report COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/web/report.test.js")
-set_tests_properties(web_report PROPERTIES TIMEOUT 600 ENVIRONMENT
-  "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")
+# Each *.test.js is one test too. These two start what they need around a command.
+set(with_postgres "${CMAKE_CURRENT_SOURCE_DIR}/support/with-postgres")
+set(in_own_network "${CMAKE_CURRENT_SOURCE_DIR}/support/in-own-network")
+function(add_script_test name script)
+  add_test(NAME ${name} COMMAND ${ARGN} node "${CMAKE_CURRENT_SOURCE_DIR}/${script}.test.js")
+endfunction()
+add_script_test(web_report web/report)
+add_script_test(web_export web/export)
+add_script_test(web_studio web/studio)
+add_script_test(service_guards service/guards)
+add_script_test(service_cluster service/cluster ${in_own_network} ${with_postgres} --everywhere)
 
-add_test(NAME web_export COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/web/export.test.js")
-set_tests_properties(web_export PROPERTIES TIMEOUT 600 ENVIRONMENT
-  "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")
+# One suite, against both stores.
+add_test(NAME queue_store_postgres COMMAND ${with_postgres} $<TARGET_FILE:queue_store>)
+foreach(suite api faults)
+  add_script_test(service_${suite} service/${suite})
+  add_script_test(service_${suite}_postgres service/${suite} ${with_postgres})
+endforeach()
+
+get_property(every_test DIRECTORY PROPERTY TESTS)
+set_tests_properties(${every_test} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
+  "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0:exitcode=99;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
+
+add_executable(bench_claims ../bench/claims.c)
+target_link_libraries(bench_claims PRIVATE core)

@@ -60,7 +60,7 @@ static void describe_request(cJSON *schema, const ServedKind *served, const JobK
 }
 
 static void add_schemas(cJSON *schemas, Error *error) {
-    cJSON *kinds = cJSON_AddArrayToObject(json_get(schemas, "Request"), "oneOf");
+    cJSON *kinds = cJSON_AddArrayToObject(json_get(schemas, "Request"), "anyOf");
     for (const ServedKind *served = served_kinds; served < served_kinds + SERVED_COUNT; served++) {
         char name[NAME_MAX_BYTES];
         snprintf(name, sizeof name, "%c%sRequest", toupper((unsigned char)served->name[0]),

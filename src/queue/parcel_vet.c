@@ -24,6 +24,13 @@ static bool plan_one_each(Shoot *shoot, const Sealer *sealer, const SubjectReque
     PictureRequest picture = begins_with(parcel->kind->table, &picture_table)
                                  ? *(const PictureRequest *)subject
                                  : request_for(&subject->options);
+    /* An export has a pose, but no camera. */
+    static const char *const posing[] = {"state", "time", "events"};
+    for (int i = 0; i < COUNT_OF(posing); i++) {
+        const Field *field = fields_find(&picture_table, posing[i]);
+        field_read((char *)&picture + field->offset, field, json_get(parcel->request, posing[i]),
+                   &(FieldReader){.arena = &shoot->arena, .error = sealer->error});
+    }
     bool planned = (!subject->profile && parcel->served->is_judgement) ||
                    cast_load(&shoot->cast, subject->profile, &sealer->library, false, &shoot->arena,
                              sealer->error);

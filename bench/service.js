@@ -1,0 +1,101 @@
+// @ts-check
+// Run by bench/service. Every job has a seed or a value of its own, so the cache answers none.
+
+import { readFileSync } from "node:fs";
+import { Agent, get } from "node:http";
+
+import { Place } from "../tests/service/support.js";
+import { launchBrowser } from "../tests/web/support.js";
+
+const CLIENTS = 64;
+const ROUNDS = 5;
+const JOBS = Number(process.argv[2]);
+/** A field of each creature that makes it be built anew. */
+const SLIDERS = {
+  fox_cub: "parts.ear.height", gerald: "foliage.leaf_size", plush_spider: "physics.stuffing",
+  cartoon_cat: "hair.length_scale", wandering_fox: "parts.ear.height",
+};
+
+/** @typedef {Awaited<ReturnType<Place["serve"]>>} Server */
+
+/** @param {number} pid @returns {number} */
+function megabytes(pid) {
+  return Math.round(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024);
+}
+
+/** @param {Server} server @param {number[]} seeds @param {Map<number, number>} statuses @returns {Promise<number>} Seconds. */
+async function load(server, seeds, statuses) {
+  const agent = new Agent({ keepAlive: true });
+  const started = performance.now();
+  const queue = seeds.values();
+  await Promise.all(Array.from({ length: CLIENTS }, async () => {
+    for (let next = queue.next(); !next.done; next = queue.next()) {
+      const status = await new Promise((resolve, reject) => {
+        get(`${server.url}/v1/render.png?profile=fox_cub&seed=${next.value}`, { agent }, (answer) =>
+          answer.resume().on("end", () => resolve(answer.statusCode))).on("error", reject);
+      });
+      statuses.set(status, (statuses.get(status) ?? 0) + 1);
+    }
+  }));
+  agent.destroy();
+  return (performance.now() - started) / 1000;
+}
+
+/** `batch` takes turns with the service, on a fifth as many. @param {Place} place @param {Server} server @returns {Promise<void>} */
+async function throughput(place, server) {
+  const statuses = new Map();
+  const share = Math.floor(JOBS / ROUNDS);
+  const workers = server.log.filter(({ event }) => event === "worker_started");
+  const totals = { served: 0, batched: 0, lines: 0 };
+  for (let round = 0; round < ROUNDS; round++) {
+    const seeds = Array.from({ length: share }, (_, index) => round * share + index);
+    const lines = seeds.slice(0, Math.ceil(share / 5)).map((seed) => JSON.stringify({ profile: "fox_cub", seed }));
+    // Starting the driver is left out of the batch's time, as it is of the service's.
+    for (const [sign, some] of /** @type {const} */ ([[-1, lines.slice(0, 1)], [1, lines]])) {
+      place.write("batch.jsonl", some.join("\n"));
+      totals.batched += sign * (await place.run(0, "batch", "batch.jsonl")).elapsed_ms / 1000;
+      totals.lines += sign * some.length;
+    }
+    totals.served += await load(server, seeds, statuses);
+    console.log(`after ${(round + 1) * share} jobs: server ${megabytes(server.child.pid)} MB, workers ${workers.map(({ pid }) => megabytes(pid)).join(" and ")} MB`);
+  }
+  const [ours, batch] = [ROUNDS * share / totals.served, totals.lines / totals.batched];
+  console.log(`${CLIENTS} clients: ${ours.toFixed(1)} pictures a second, batch ${batch.toFixed(1)}: ${Math.round(100 * ours / batch)}%; statuses`, statuses);
+}
+
+/** @param {Server} server @returns {Promise<void>} */
+async function latency(server) {
+  const browser = await launchBrowser();
+  const page = await browser.newPage({ viewport: { width: 800, height: 900 } });
+  for (const [profile, path] of Object.entries(SLIDERS)) {
+    await page.goto(`${server.url}/#/creature/${profile}`);
+    await page.reload();
+    await page.getByRole("tab", { name: "Tune" }).click();
+    await page.getByLabel("Find a field").fill(path);
+    const slider = page.getByLabel(path, { exact: true });
+    /** @type {string[]} */
+    const medians = [];
+    for (const type of ["input", "change"]) {
+      /** @type {number[]} */
+      const times = [];
+      for (let step = 0; step < 5; step++) {
+        await page.locator('.frame[aria-busy="false"]').waitFor();
+        times.push(await slider.evaluate((/** @type {HTMLInputElement} */ input, type) => new Promise((resolve) => {
+          const started = performance.now();
+          new MutationObserver(() => resolve(performance.now() - started)).observe(/** @type {Node} */ (document.querySelector(".frame")), { childList: true });
+          input.valueAsNumber += (Number(input.max) - Number(input.min)) / 90;
+          input.dispatchEvent(new Event(type));
+        }), type));
+      }
+      medians.push(times.sort((a, b) => a - b)[2]?.toFixed(0) ?? "");
+    }
+    console.log(`${profile}, slider to picture: ${medians[0]} ms while it moves, ${medians[1]} ms at full size`);
+  }
+  await browser.close();
+}
+
+const place = new Place();
+const server = await place.serve();
+await latency(server);
+await throughput(place, server);
+await place.close();

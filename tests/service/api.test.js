@@ -1,0 +1,247 @@
+// One service, whose every answer is held to its own OpenAPI description.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { after, before, test } from "node:test";
+
+import Ajv from "ajv/dist/2020.js";
+
+import { digestOf, ENDLESS_SWEEP, PEBBLE, pixelsOf, Place, QUICK, until } from "./support.js";
+
+const place = new Place();
+const unused = new Set();
+let server, description, ajv;
+
+/** The description leaves room for fields to come; today's answers must have none that it lacks. */
+function closed(node) {
+  if (typeof node !== "object" || node === null || Array.isArray(node)) return node;
+  const copy = Object.fromEntries(Object.entries(node).map(([key, value]) => [key, closed(value)]));
+  return copy.properties && copy.required ? { additionalProperties: false, ...copy } : copy;
+}
+
+function assertMatches(pointer, value) {
+  assert.ok(ajv.validate(`api#/${pointer.map((step) => encodeURIComponent(step.replaceAll("/", "~1"))).join("/")}`, value), `${pointer}: ${ajv.errorsText()}`);
+}
+
+function witness(method, url, { status, headers, body }) {
+  const verb = method.toLowerCase();
+  const path = Object.keys(description.paths).find((pattern) =>
+    new RegExp(`^${pattern.replace("{name}", ".+").replace(/{\w+}/, "[^/]+")}$`).test(url.split("?")[0]));
+  const responses = description.paths[path]?.[verb]?.responses;
+  if (status >= 400) return assertMatches(["components", "schemas", "Failure"], body);
+  assert.ok(responses[status], `${method} ${path} does not describe ${status}`);
+  const type = headers.get("Content-Type")?.split(";")[0];
+  const content = responses[status].content ?? {};
+  assert.ok(type ? content[type] ?? content["*/*"] : !responses[status].content, `${method} ${path} does not describe ${type}`);
+  if (content[type]?.schema) assertMatches(["paths", path, verb, "responses", String(status), "content", type, "schema"], body);
+  return unused.delete(`${verb} ${path}`);
+}
+
+before(async () => {
+  place.write("profiles/pebble.json", PEBBLE);
+  place.write("golden/suite.json", `// Ours.\n{"cases": {"pebble": {"layout": "views", "size": "32x32"}}}`);
+  server = await place.serve(["--golden", "golden"]);
+  description = (await server.ask("/openapi.json")).body;
+  ajv = new Ajv({ strict: false, validateFormats: false }).addSchema(closed(description), "api");
+  for (const [path, verbs] of Object.entries(description.paths)) Object.keys(verbs).forEach((verb) => unused.add(`${verb} ${path}`));
+  server.witness = witness;
+});
+after(() => place.close());
+
+test("the description passes its linter", async () => {
+  place.write("openapi.json", (await server.ask("/openapi.json")).bytes);
+  execFileSync("npx", ["--no-install", "redocly", "lint", "--extends=recommended-strict", "--skip-rule=info-license", "--skip-rule=info-license-strict", place.path("openapi.json")],
+    { cwd: import.meta.dirname, stdio: "pipe", encoding: "utf8", env: { ...process.env, REDOCLY_TELEMETRY: "off", REDOCLY_SUPPRESS_UPDATE_NOTICE: "true" } });
+});
+
+test("a request gives the same pixels over HTTP as on the command line", async () => {
+  place.write("hop.json", [{ at: 0.1, do: "hop" }]);
+  for (const profile of ["fox_cub", "cartoon_cat", "plush_spider"]) {
+    const local = await place.run(0, "render", profile, "--size=64x64", "--seed=7", "--time=1.2", "--events=hop.json", "--set=ink.strength=0.5", "-o", "local.png");
+    const request = { profile, size: "64x64", seed: 7, time: 1.2, events: [{ at: 0.1, do: "hop" }], set: { "ink.strength": 0.5 } };
+    assertMatches(["components", "schemas", "Request"], request);
+    assert.deepEqual((await server.result(request)).result.hashes, local.hashes);
+    const query = new URLSearchParams({ ...request, events: JSON.stringify(request.events), set: "ink.strength=0.5" });
+    assert.equal(pixelsOf((await server.ask(`/v1/render.png?${query}`, { status: 200 })).bytes), pixelsOf(place.read("local.png")));
+  }
+});
+
+test("a picture by GET has an ETag, and an edit on disk shows at once but spares a queued job", async () => {
+  const url = "/v1/sheet.png?profile=pebble&layout=views&size=32x32";
+  const headers = { "If-None-Match": (await server.ask(url, { status: 200 })).headers.get("ETag") };
+  await server.ask(url, { headers, status: 304 });
+  const blocker = await server.running(await server.submit(ENDLESS_SWEEP));
+  const queued = await server.submit({ kind: "animate", profile: "pebble", size: "16x16", duration: 1, fps: 2, time: 400 });
+  place.write("profiles/pebble.json", { ...PEBBLE, name: "edited" });
+  await server.ask(url, { headers, status: 200 });
+  assert.equal((await server.ask(queued.url)).body.status, "queued");
+  await server.ask(`${blocker.url}/cancel`, { method: "POST", status: 200 });
+  assert.equal((await server.ended(queued)).result.profile, "pebble");
+  place.write("profiles/pebble.json", PEBBLE);
+});
+
+test("every kind runs, and only pictures come from the cache", async () => {
+  const kinds = [
+    [{ kind: "animate", ...QUICK, duration: 1, fps: 2, output: "frames" }, "frames/frame-0001.png"],
+    [{ kind: "export", profile: "pebble" }, "pebble.glb"],
+    [{ kind: "explain", profile: "pebble" }],
+    [{ kind: "sheet", ...QUICK, layout: "compare", reference: await server.upload(place.read("local.png")), output: "a é#.png" }, "a é#.png"],
+    [{ kind: "sweep", profile: "pebble", seeds: "1-2" }, "junit.xml"],
+    [{ kind: "determinism" }, "report.json"],
+    [{ kind: "perf", size: "16x16", frames: 8, min_fps: 0.001, lod: "far" }, "report.html"],
+  ];
+  for (const [request, name] of kinds) {
+    assertMatches(["components", "schemas", "Request"], request);
+    const [first, second] = [await server.result(request), await server.result(request)];
+    assert.deepEqual([first.cached, second.cached], [false, !first.verdict]);
+    const artifact = second.artifacts.find((one) => one.name === name);
+    if (name) assert.equal(digestOf((await server.ask(artifact.url, { status: 200 })).bytes), artifact.digest);
+  }
+  assert.equal((await server.result({ ...kinds[1][0], cache: false })).cached, false);
+});
+
+test("bad input is refused at once, with its place", async () => {
+  const refused = [
+    [{ profile: "fox_cob" }, "unknown_name", "profile"], [{ ...QUICK, sede: 1 }, "unknown_field", "sede"],
+    [{ ...QUICK, state: "fly" }, "unknown_name", "state"], [{ ...QUICK, events: [{ do: "curl" }] }, "conflict", "events.0.do"],
+    [{ ...QUICK, set: { "parts.body.radii": -1 } }, "out_of_range", "parts.body.radii"], [{ kind: "approve" }, "unknown_name", "kind"],
+    [{ kind: "check", cases: ["nothing"] }, "unknown_name", "cases"], [{ ...ENDLESS_SWEEP, shard: "3/2" }, "out_of_range", "shard"],
+    [{ kind: "export", profile: "pebble", state: "fly" }, "unknown_name", "state"],
+    [{ profile: digestOf("never sent") }, "not_found", "profile"], [[], "wrong_type", ""],
+  ];
+  for (const [json, code, path] of refused) {
+    const { error } = (await server.ask("/v1/jobs", { json, status: 400 })).body;
+    assert.deepEqual([error.code, error.path], [code, path]);
+  }
+  assert.equal((await server.ask("/v1/jobs", { body: '{\n"seed": 1,,}', status: 400 })).body.error.line, 2);
+  for (const query of ["profile=pebble%00x", "profile=%ff", "profile=pebble&seed=1&seed=2", "profile=pebble&output=a.png", "profile=fox_cub&set=budget.triangles=9"]) {
+    await server.ask(`/v1/render.png?${query}`, { status: 400 });
+  }
+  await server.ask("/v1/jobs/nothing", { status: 404 });
+  assert.equal((await server.ask("/v1/files", { status: 405 })).headers.get("Allow"), "POST");
+});
+
+test("an Idempotency-Key gives one job", async () => {
+  const send = (json, status) => server.ask("/v1/jobs", { json, status, headers: { "Idempotency-Key": "once" } });
+  const answers = await Promise.all([1, 2, 3].map(() => send(QUICK, 202)));
+  assert.equal(new Set(answers.map(({ headers }) => headers.get("Location"))).size, 1);
+  await send({ ...QUICK, seed: 2 }, 409);
+});
+
+test("jobs are listed in pages, newest first", async () => {
+  const ids = [];
+  for (let seed = 0; seed < 3; seed++) ids.unshift((await server.submit({ ...QUICK, seed, tag: "paged" })).id);
+  const first = (await server.ask("/v1/jobs?tag=paged&limit=2")).body;
+  const second = (await server.ask(`/v1/jobs?tag=paged&limit=2&before=${first.next}`)).body;
+  assert.deepEqual([...first.jobs, ...second.jobs].map(({ id }) => id), ids);
+  assert.equal(second.next, undefined);
+  assert.deepEqual((await server.ask("/v1/jobs?status=cancelled&kind=sweep")).body.jobs.map(({ title }) => title), ["pebble"]);
+});
+
+test("a draft is kept as typed, with the mesh that it names, and is not overwritten by accident", async () => {
+  const mesh = await server.upload("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+  await server.ask(`/v1/files/${mesh}`, { status: 200 });
+  const body = `// Café <b>\r\n{"parts": {"body": {"shape": "mesh", "file": "${mesh}", "stretch": "1 + .5"}},}`;
+  const url = "/v1/profiles/%C3%A9%20shard";
+  const { digest } = (await server.ask(url, { method: "PUT", body, status: 200 })).body;
+  assert.equal(String((await server.ask(url)).bytes), body);
+  assert.ok((await server.ask(`${url}?merged`)).body.files[mesh]);
+  assert.equal((await server.result({ profile: "é-Shard", size: "16x16" })).result.stats.shapes, 1);
+  assert.equal((await server.ask("/v1/profiles")).body.profiles.at(-1).source, "draft");
+  const { controls } = (await server.ask("/v1/inspect", { json: { profile: "é shard" }, status: 200 })).body;
+  assert.deepEqual(controls.find(({ path }) => path === "parts.body.stretch").value, [1.5, 1.5, 1.5]);
+
+  const { error } = (await server.ask(url, { method: "PUT", body: body.replace("stretch", "strech"), status: 400 })).body;
+  assert.deepEqual([error.path, error.line], ["parts.body.strech", 2]);
+  await server.ask(url, { method: "PUT", body: `${body} `, headers: { "If-Match": `"${digest}"` }, status: 200 });
+  await server.ask(url, { method: "PUT", body, headers: { "If-Match": `"${digest}"` }, status: 409 });
+  await server.ask(url, { method: "PUT", body, headers: { "If-None-Match": "*" }, status: 409 });
+  await server.ask("/v1/profiles/Fox-Cub", { method: "PUT", body, status: 409 });
+  await server.ask(url, { method: "DELETE", status: 204 });
+  await server.ask(url, { status: 404 });
+});
+
+test("an approval is recorded by tile, and written where the server was told to", async () => {
+  const check = await server.result({ kind: "check" });
+  assert.deepEqual([check.verdict, check.exit_code], ["fail", 1]);
+  const approve = (json, status) => server.ask(`${check.url}/approve`, { json, status });
+  await approve({ cases: ["pebble/frnot"] }, 400);
+  await approve({}, 400);
+  const { approvals } = (await approve({ cases: ["Pebble/FRONT"], by: "Ada <a>" }, 200)).body;
+  assert.deepEqual([approvals[0].by, approvals[0].cases], ["Ada <a>", ["pebble/front"]]);
+  assert.ok(Math.abs(Date.parse(approvals[0].at) - Date.now()) < 3600e3);
+  assert.deepEqual(["front", "side"].map((tile) => existsSync(place.path(`golden/pebble/${tile}.png`))), [true, false]);
+  await approve({ all: true }, 200);
+  assert.equal((await server.result({ kind: "check" })).verdict, "pass");
+
+  place.write("profiles/stray.json", PEBBLE);
+  assert.equal((await server.result({ kind: "check" })).result.problems[0].profile, "stray");
+  await server.ask(`${(await server.result(QUICK)).url}/approve`, { json: { all: true }, status: 409 });
+});
+
+test("submit sends a checkout's files, and leaves what the command itself would", async () => {
+  const within = { cwd: "team" };
+  place.write("team/art/base.json", PEBBLE);
+  place.write("team/profiles/one.json", { extends: "../art/base.json" });
+  place.write("team/golden/suite.json", { cases: { one: { kind: "render", size: "32x32" }, two: { kind: "render", profile: "art/base.json", size: "32x32", seed: 2 } } });
+  const submit = (status, request, ...flags) => {
+    place.write("team/request.json", request);
+    return place.run(status, "submit", "--server", server.url, "request.json", "-o", "got", ...flags, within);
+  };
+  const failed = await submit(1, { kind: "check" }, "--shards=2");
+  assert.deepEqual([failed.jobs.length, failed.approve_command], [2, "bestiary approve one two --from got"]);
+  await place.run(0, "approve", "one", "two", "--from", "got", within);
+  await place.run(0, "check", within);
+  assert.equal((await submit(0, { kind: "check" })).report, "got/report.html");
+  assert.equal((await submit(0, { kind: "sweep", profile: "one", seeds: "1-5" }, "--shards=3")).cases[0].seeds, 5);
+
+  const picture = await submit(0, { profile: "one", size: "16x16", output: "deep/one.png" });
+  assert.equal(picture.output, "got/one.png");
+  assert.equal((await submit(0, { from: "got/one.png" })).hashes.pixels, picture.hashes.pixels);
+  for (const night of [1, 2]) {
+    await submit(0, { kind: "perf", profile: "one", size: "16x16", frames: 8, min_fps: 0.001, lod: "far", history: "nights.jsonl" });
+    assert.equal(place.read("team/nights.jsonl", "utf8").split("\n").length, night + 1);
+  }
+  assert.equal((await submit(2, { profile: "nobody" })).error.code, "unknown_name");
+  assert.equal((await submit(2, { profile: "fox_cub", set: { "budget.triangles": 9 } })).error.code, "over_budget");
+  await place.run(3, "submit", "--server", "http://127.0.0.1:1", "request.json", within);
+});
+
+test("approve --from takes only what was approved, and leaves a checkout that has moved on as it was", async () => {
+  const within = { cwd: "copy" };
+  const suite = `{ // Ours.\r\n  "cases": {}\r\n}`;
+  place.write("copy/golden/suite.json", suite);
+  place.write("copy/profiles/pebble.json", { ...PEBBLE, scale: 2 });
+  await server.ask("/v1/profiles/chip", { method: "PUT", body: '{"extends": "pebble"} // Mine.', status: 200 });
+  const check = await server.result({ kind: "check", cases: ["chip"], rules: false });
+  const fetchApproval = (status) => place.run(status, "approve", "--from", server.url + check.url, within);
+  assert.match((await fetchApproval(2)).error.message, /nobody has approved/);
+  await server.ask(`${check.url}/approve`, { json: { all: true }, status: 200 });
+  assert.match((await fetchApproval(2)).error.message, /has changed since/);
+  assert.deepEqual([place.read("copy/golden/suite.json", "utf8"), existsSync(place.path("copy/profiles/chip.json"))], [suite, false]);
+
+  place.write("copy/profiles/pebble.json", PEBBLE);
+  await fetchApproval(0);
+  assert.match(place.read("copy/profiles/chip.json", "utf8"), /Mine/);
+  assert.match(place.read("copy/golden/suite.json", "utf8"), /Ours.*"chip": {}/s);
+  await place.run(0, "check", "chip", "--rules=false", within);
+});
+
+test("it reports on itself", async () => {
+  for (const path of ["/", "/studio/main.js", "/healthz", "/readyz", "/v1/session"]) await server.ask(path, { status: 200 });
+  await server.ask("/v1/session", { method: "POST", status: 200 });
+  await server.ask("/v1/session", { method: "DELETE", status: 204 });
+  assert.match((await server.ask("/v1/workers")).body.workers[0].build, /^\d+\.\d+\.\d+\+[0-9a-f]{16}$/);
+  const metrics = String((await server.ask("/metrics")).bytes);
+  assert.match(metrics, /^bestiary_workers 2$/m);
+  assert.match(metrics, /^bestiary_jobs{status="cancelled"} 1$/m);
+  assert.match(metrics, /^bestiary_http_requests_total{method="GET",route="\/healthz",status="2xx"} 1$/m);
+
+  const job = await server.result({ ...QUICK, seed: 99 });
+  await server.logged("job", ({ id, outcome }) => id === job.id && outcome === "succeeded");
+  await until(() => server.log.filter((entry) => entry.job === job.id).length >= 2);
+  const password = /:([^:@]+)@/.exec(place.store)?.[1];
+  assert.ok(!password || !JSON.stringify(server.log).includes(password));
+  assert.deepEqual([...unused], []);
+});

@@ -1,0 +1,123 @@
+// What becomes of jobs when workers, the server and the disk fail.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+
+import { assertDoneOnce, ENDLESS_STEP, ENDLESS_SWEEP, QUICK, serviceTest, until } from "./support.js";
+
+/** Freezes the worker of some running job, and returns its process. The job cannot end before that dies. */
+function catchWorker(server) {
+  return until(async () => {
+    const [job] = (await server.ask("/v1/jobs?status=running")).body.jobs;
+    const pid = job?.tries === 1 && server.pidOf(job.worker);
+    return pid && process.kill(pid, "SIGSTOP") && pid;
+  });
+}
+
+serviceTest("200 jobs in flight survive killed workers, a stopped one and a killed server", async (place) => {
+  let server = await place.serve(["--workers=0"]);
+  const jobs = [];
+  for (let seed = 0; seed < 200; seed++) {
+    const request = { ...QUICK, seed, ...seed % 20 === 0 && { profile: "plush_spider", time: 6, lod: "far" } };
+    jobs.push({ request, job: await server.submit(request) });
+  }
+  await server.stop("SIGKILL");
+
+  server = await place.serve(["--lease=3"]);
+  await until(async () => {
+    const pid = await catchWorker(server);
+    process.kill(pid, "SIGKILL");
+    await server.logged("worker_ended", ({ worker }) => server.pidOf(worker) === pid);
+    return (await server.ask("/v1/jobs?limit=200")).body.jobs.some(({ tries, status }) => tries > Number(status !== "queued")) || server.log.some(({ event }) => event === "try_lost");
+  });
+  const stopped = await catchWorker(server);
+  await server.logged("worker_ended", ({ worker, how }) => server.pidOf(worker) === stopped && how === "was stopped");
+
+  // All at once, as in a power cut: only the leases can bring their jobs back.
+  const ended = new Set(server.log.filter(({ event }) => event === "worker_ended").map(({ worker }) => worker));
+  const workers = server.log.filter(({ event, worker }) => event === "worker_started" && !ended.has(worker));
+  server.child.kill("SIGSTOP");
+  workers.forEach(({ pid }) => process.kill(pid, "SIGKILL"));
+  await server.stop("SIGKILL");
+
+  server = await place.serve(["--lease=3"]);
+  assert.ok((await assertDoneOnce(place, server, jobs)).some(({ tries }) => tries > 1));
+});
+
+serviceTest("a job shows its progress, holds up no picture, and stops when cancelled or out of time", async (place) => {
+  const server = await place.serve();
+  const sweep = await server.submit({ ...ENDLESS_SWEEP, seeds: "1-1000", profile: "fox_cub" });
+  const step = await server.submit(ENDLESS_STEP);
+  await server.when(sweep, ({ progress }) => progress > 0);
+  await server.result(QUICK);
+  assert.equal((await server.ask(step.url)).body.status, "queued");
+  for (const job of [sweep, step]) {
+    await server.running(job);
+    assert.equal((await server.ask(`${job.url}/cancel`, { method: "POST" })).body.status, "cancelled");
+  }
+  await server.logged("worker_ended");
+  const late = await server.ended(await server.submit({ ...ENDLESS_SWEEP, timeout: 0.2 }));
+  assert.deepEqual([late.status, late.error.code, late.tries], ["failed", "timed_out", 1]);
+  await server.result({ ...QUICK, seed: 2 });
+});
+
+serviceTest("a driver that hangs costs a try, and the third fails the job", async (place) => {
+  const server = await place.serve(["--workers=1", "--hang=0.001", "--lease=0.5"]);
+  const job = await server.ended(await server.submit({ profile: "plush_spider", size: "4096x4096", zoom: 3, lod: "close" }));
+  assert.deepEqual([job.status, job.tries, job.exit_code], ["failed", 3, 3]);
+  assert.match(job.error.message, /on the last of 3 tries/);
+  assert.ok(server.log.some(({ event, error }) => event === "try_lost" && /driver hung/.test(error.message)));
+  await server.ask("/healthz", { status: 200 });
+}, { skip: Boolean(process.env.TEST_POSTGRES) && "the store has no part in it" });
+
+serviceTest("SIGTERM lets a short job finish, and hands a long one back at no cost", async (place) => {
+  let server = await place.serve(["--workers=1", "--drain=600"]);
+  const short = await server.submit({ profile: "plush_spider", size: "16x16", time: 20 });
+  await server.when(short, ({ started }) => started);
+  assert.equal(await server.stop(), 0);
+  await server.logged("job", ({ id, outcome }) => id === short.id && outcome === "succeeded");
+
+  server = await place.serve(["--workers=1", "--drain=0"]);
+  const long = await server.running(await server.submit(ENDLESS_SWEEP));
+  assert.equal(await server.stop(), 0);
+  server = await place.serve(["--workers=0"]);
+  const { status, tries } = (await server.ask(long.url)).body;
+  assert.deepEqual([status, tries], ["queued", 0]);
+});
+
+serviceTest("several processes can start on an empty store at once", async (place) => {
+  const servers = await Promise.all([1, 2, 3, 4].map(() => place.serve(["--workers=0"])));
+  place.start(["worker", "--workers=1"]);
+  assert.equal((await servers[0].ended(await servers[3].submit(QUICK))).status, "succeeded");
+});
+
+serviceTest("a service with no driver says so and ends", async (place) => {
+  const server = place.start(["serve", "--listen=127.0.0.1:0"], { env: { __EGL_VENDOR_LIBRARY_FILENAMES: "/none" } });
+  assert.equal(await server.exited, 3);
+  await server.closed;
+  assert.match(server.strays.splice(0).join(), /found no driver/);
+});
+
+const OWN_MOUNTS = ["unshare", "--mount", ...process.getuid() === 0 ? [] : ["--map-root-user"]];
+
+serviceTest("a full disk gives clear errors, and all goes on once there is room", async (place) => {
+  mkdirSync(place.path("disk"));
+  place.store = place.path("disk/store.sqlite");
+  const server = await place.serve(["--workers=1"], { through: [...OWN_MOUNTS, "sh", "-c", 'mount -t tmpfs -o size=8m none disk && exec "$@"', "sh"] });
+  const filler = `/proc/${server.child.pid}/root${place.path("disk/filler")}`;
+  const request = { profile: "plush_spider", size: "128x128", time: 30 };
+  const jobs = [{ request, job: await server.submit(request) }];
+  assert.throws(() => writeFileSync(filler, Buffer.alloc(9 << 20)), /ENOSPC/);
+  const refusal = await until(async () => {
+    const another = { ...QUICK, seed: jobs.length };
+    const answer = await server.ask("/v1/jobs", { json: another });
+    return answer.status === 202 ? !jobs.push({ request: another, job: answer.body }) : answer;
+  });
+  assert.deepEqual([refusal.status, refusal.headers.get("Retry-After")], [503, "2"]);
+  assert.match(refusal.body.error.message, /disk is full/);
+  assert.equal((await server.ask(`${jobs[0].job.url}?wait=1.5`, { status: 200 })).body.id, jobs[0].job.id);
+  rmSync(filler);
+  jobs.push({ request: QUICK, job: await server.submit({ ...QUICK, cache: false }) });
+  await assertDoneOnce(place, server, jobs);
+}, { skip: process.env.TEST_POSTGRES ? "its disk is PostgreSQL's" : spawnSync(OWN_MOUNTS[0], [...OWN_MOUNTS.slice(1), "true"]).status !== 0 && "no mount namespace can be made" });

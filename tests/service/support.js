@@ -1,0 +1,211 @@
+// Real services on loopback. With $TEST_POSTGRES, each has a new database there.
+
+import assert from "node:assert/strict";
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { createHash, randomBytes } from "node:crypto";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+
+import { until } from "../web/support.js";
+
+export { until };
+
+/** The least that can be drawn, and passes the art rules. Each seed has another colour. */
+export const PEBBLE = {
+  name: "pebble",
+  genes: { shade: { between: [0, 0.5] } },
+  parts: { body: { shape: "ball", radii: 0.2, facets: [8, 6], color: "mix(red, blue, shade)" } },
+};
+export const QUICK = { profile: PEBBLE, size: "24x24" };
+/** These two run for minutes. The first can be broken off between seeds, and the second cannot. */
+export const ENDLESS_SWEEP = { kind: "sweep", profile: PEBBLE, seeds: "1-100000" };
+export const ENDLESS_STEP = { profile: "plush_spider", size: "16x16", time: 3600, set: { "physics.cells": 4000 } };
+
+export function digestOf(bytes) {
+  return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+}
+
+export class Place {
+  folder = mkdtempSync(join(tmpdir(), "bestiary-"));
+  processes = [];
+  store = join(this.folder, "store.sqlite");
+
+  constructor() {
+    mkdirSync(this.path("tmp"));
+    if (process.env.TEST_POSTGRES) {
+      const name = `test_${randomBytes(6).toString("hex")}`;
+      execFileSync("psql", ["-qXc", `CREATE DATABASE ${name}`, `${process.env.TEST_POSTGRES}/postgres`]);
+      this.store = `${process.env.TEST_POSTGRES}/${name}`;
+    }
+  }
+
+  path(name) {
+    return join(this.folder, name);
+  }
+
+  read(name, encoding) {
+    return readFileSync(this.path(name), encoding);
+  }
+
+  write(name, content) {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), typeof content === "string" || content instanceof Buffer ? content : JSON.stringify(content));
+  }
+
+  /** Runs a command with --json, and expects its exit code. The last word may be {cwd, env}. */
+  async run(status, ...words) {
+    const { cwd = ".", env } = typeof words.at(-1) === "object" ? words.pop() : {};
+    const options = { cwd: this.path(cwd), env: { ...process.env, ...env }, maxBuffer: 1 << 28 };
+    const { code, stdout, stderr } = await new Promise((resolve) => {
+      execFile(process.env.BESTIARY, [...words, "--json"], options, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
+    });
+    assert.equal(code, status, stderr + (/"error": [^}]*/.exec(stdout) ?? stdout.slice(0, 2000)));
+    return JSON.parse(stdout);
+  }
+
+  /** `through` is a command that it is started by. */
+  start(words, { through = [], env = {} } = {}) {
+    const [program, ...rest] = [...through, process.env.BESTIARY, ...words];
+    const child = spawn(program, rest, {
+      cwd: this.folder, stdio: ["ignore", "ignore", "pipe"], env: { ...process.env, TMPDIR: this.path("tmp"), BESTIARY_STORE: this.store, ...env },
+    });
+    const started = new Process(child);
+    this.processes.push(started);
+    return started;
+  }
+
+  /** Returns once it listens and its workers are live. */
+  async serve(flags = [], { token, ...options } = {}) {
+    const server = this.start(["serve", ...flags.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"], ...flags], options);
+    const { url, workers } = await server.logged("listening");
+    Object.assign(server, { url: url.slice(0, -1), token });
+    await until(async () => (await server.ask("/v1/workers")).body.workers.filter(({ id }) => server.pidOf(id)).length >= workers);
+    return server;
+  }
+
+  /** Each must end cleanly, which under a sanitizer means with no leak. */
+  async close() {
+    const running = this.processes.filter(({ child }) => child.exitCode === null && child.signalCode === null);
+    const codes = await Promise.all(running.map((one) => one.stop()));
+    await Promise.all(this.processes.map((one) => one.closed));
+    rmSync(this.folder, { recursive: true });
+    for (const one of this.processes) assert.deepEqual(one.strays, []);
+    assert.deepEqual(codes, running.map(() => 0));
+  }
+}
+
+class Process {
+  log = [];
+  /** Lines of the log that are no JSON. */
+  strays = [];
+  /** Sees each answer. */
+  witness = () => {};
+
+  constructor(child) {
+    this.child = child;
+    this.exited = new Promise((resolve) => child.on("exit", resolve));
+    this.closed = new Promise((resolve) => child.on("close", resolve));
+    createInterface(child.stderr).on("line", (line) => (line.startsWith("{") ? this.log.push(JSON.parse(line)) : this.strays.push(line)));
+  }
+
+  logged(event, matches = () => true) {
+    return until(() => {
+      assert.deepEqual(this.strays, []);
+      return this.log.find((entry) => entry.event === event && matches(entry));
+    });
+  }
+
+  pidOf(worker) {
+    return this.log.find((entry) => entry.event === "worker_started" && entry.worker === worker)?.pid;
+  }
+
+  stop(signal = "SIGTERM") {
+    this.child.kill(signal);
+    return this.exited;
+  }
+
+  /** With a `status`, the answer must have it. */
+  async ask(path, { status, json, token = this.token, headers, ...options } = {}) {
+    const method = options.method ?? (json === undefined && options.body === undefined ? "GET" : "POST");
+    const response = await fetch(this.url + path, {
+      method, body: json && JSON.stringify(json), headers: { ...token && { Authorization: `Bearer ${token}` }, ...headers }, ...options,
+    });
+    const bytes = Buffer.from(await response.arrayBuffer());
+    const isJson = response.headers.get("Content-Type") === "application/json" && bytes.length > 0;
+    const answer = { status: response.status, headers: response.headers, bytes, body: isJson ? JSON.parse(bytes) : undefined };
+    if (status) assert.equal(answer.status, status, `${method} ${path}: ${bytes.subarray(0, 500)}`);
+    this.witness(method, path, answer);
+    return answer;
+  }
+
+  async submit(json) {
+    return (await this.ask("/v1/jobs", { json, status: 202 })).body;
+  }
+
+  /** Returns the job once it is so. */
+  when(job, matches, wait = 0) {
+    return until(async () => {
+      const { body } = await this.ask(`${job.url}?wait=${wait}`);
+      return body.id && matches(body) && body;
+    });
+  }
+
+  ended(job) {
+    return this.when(job, ({ finished }) => finished, 30);
+  }
+
+  running(job) {
+    return this.when(job, ({ status }) => status === "running");
+  }
+
+  async result(request) {
+    const job = await this.ended(await this.submit(request));
+    assert.equal(job.status, "succeeded", JSON.stringify(job.error));
+    return job;
+  }
+
+  async upload(body) {
+    return (await this.ask("/v1/files", { body, status: 201 })).body.digest;
+  }
+}
+
+export function serviceTest(name, body, options = {}) {
+  test(name, options, async (context) => {
+    const place = new Place();
+    try {
+      await body(place, context);
+    } finally {
+      await place.close();
+    }
+  });
+}
+
+/** Each job has ended once, with the file that the command line writes for its request. */
+export async function assertDoneOnce(place, server, jobs) {
+  place.write("all.jsonl", jobs.map(({ request }) => JSON.stringify(request)).join("\n"));
+  const ended = [];
+  for (const { job } of jobs) ended.push(await server.ended(job));
+  const { results } = await place.run(0, "batch", "all.jsonl", "-o", "expected");
+  for (const [index, job] of ended.entries()) {
+    assert.deepEqual([job.status, job.artifacts.length], ["succeeded", 1], JSON.stringify(job));
+    assert.equal(job.result.hashes.pixels, results[index].hashes.pixels);
+    const { bytes } = await server.ask(job.artifacts[0].url, { status: 200 });
+    assert.deepEqual(pixelsOf(bytes), pixelsOf(place.read(results[index].output)));
+  }
+  const finishes = place.processes.flatMap(({ log }) => log).filter(({ outcome }) => outcome === "succeeded").map(({ id }) => id);
+  assert.equal(new Set(finishes).size, finishes.length);
+  assert.equal((await server.ask("/v1/jobs?limit=500")).body.jobs.length, Math.min(jobs.length, 500));
+  return ended;
+}
+
+/** A PNG's image data and its end, without the request that it stores. */
+export function pixelsOf(png) {
+  const kept = [];
+  for (let at = 8; at < png.length; at += 12 + png.readUInt32BE(at)) {
+    if (png.toString("latin1", at + 4, at + 8) !== "iTXt") kept.push(png.subarray(at, at + 12 + png.readUInt32BE(at)));
+  }
+  return digestOf(Buffer.concat(kept));
+}
