@@ -98,6 +98,7 @@ export class Place {
 }
 
 class Process {
+  url = "";
   log = [];
   /** Lines of the log that are no JSON. */
   strays = [];
