@@ -3,6 +3,7 @@ project(bestiary C)
 
 option(BESTIARY_WERROR "Treat warnings as errors" OFF)
 option(BESTIARY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(BESTIARY_FUZZ "With clang and the sanitizers, build for libFuzzer" OFF)
 option(BESTIARY_SCALAR "Build without vector instructions, to compare with" OFF)
 option(BESTIARY_TESTS "Build the tests, which need cmocka" OFF)
 
@@ -30,6 +31,10 @@ if(BESTIARY_SANITIZE)
   add_compile_definitions(BESTIARY_PORTABLE)
 endif()
 
+if(BESTIARY_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 add_library(warnings INTERFACE)
 target_compile_options(warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow -Wvla
                        -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
@@ -38,7 +43,7 @@ target_compile_options(warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow -W
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET freetype2 libcjson libpng libsodium libwebp libwebpmux
-                  libxxhash sleef sqlite3 libpq libmicrohttpd libcurl)
+                  libisal libxxhash sleef sqlite3 libpq libmicrohttpd libcurl)
 include(cmake/Glad.cmake)
 include(cmake/Embed.cmake)
 

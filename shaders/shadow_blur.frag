@@ -21,7 +21,10 @@ void main() {
     vec2 reach = VARIANT == 0 ? vec2(settings[0].x, 0.0) : vec2(0.0, settings[0].y);
     vec2 sum = vec2(0.0);
     vec2 total = vec2(0.0);
-    for (int tap = -TAPS; tap <= TAPS; tap++) {
+    // A reach is never negative, but a compiler cannot know that. Unrolled, this takes five times as
+    // long to compile.
+    int last = TAPS + int(min(settings[0].x, 0.0));
+    for (int tap = -TAPS; tap <= last; tap++) {
         float offset = float(tap) / float(TAPS + 1);
         vec2 weight = max(1.0 - offset * offset * vec2(1.0, 10.0), 0.0);
         weight *= weight;

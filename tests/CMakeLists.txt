@@ -50,3 +50,12 @@ set_tests_properties(${every_test} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 EN
 
 add_executable(bench_claims ../bench/claims.c)
 target_link_libraries(bench_claims PRIVATE core)
+
+add_library(fuzz_targets OBJECT fuzz/targets.c fuzz/fuzzer.c)
+target_include_directories(fuzz_targets PUBLIC .)
+target_link_libraries(fuzz_targets PUBLIC core)
+target_link_libraries(fuzz_cases PRIVATE fuzz_targets)
+if(BESTIARY_FUZZ)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+endif()

@@ -13,7 +13,7 @@ typedef struct {
     float per_stray, per_length_squared;
 } Refiner;
 
-static float measure(const Refiner *refiner, const SurfacePoint *a, const SurfacePoint *b) {
+SIMD_INLINE float measure(const Refiner *refiner, const SurfacePoint *a, const SurfacePoint *b) {
     Vec3 edge = vec3_sub(b->position, a->position);
     Vec3 turn = vec3_sub(b->normal, a->normal);
     float length_squared = vec3_dot(edge, edge);
@@ -40,7 +40,7 @@ static float measure_edge(const Refiner *refiner, int corner) {
 
 /* 1 for an equilateral triangle that lies along the surface; below 0 for one that is folded over.
  */
-static float soundness(const SurfacePoint *a, const SurfacePoint *b, const SurfacePoint *c) {
+SIMD_INLINE float soundness(const SurfacePoint *a, const SurfacePoint *b, const SurfacePoint *c) {
     Vec3 ab = vec3_sub(b->position, a->position);
     Vec3 ac = vec3_sub(c->position, a->position);
     Vec3 bc = vec3_sub(ac, ab);

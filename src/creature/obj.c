@@ -54,7 +54,7 @@ static bool read_vector(Reader *reader, Vec3 *list, int *count) {
     float numbers[3];
     for (int i = 0; i < 3; i++) {
         Word word = next_word(reader);
-        char *end;
+        char *end = NULL;
         numbers[i] = word.length ? strtof(word.start, &end) : NAN;
         if (!(fabsf(numbers[i]) < 1e9F) || end != word.start + word.length) {
             return word.length ? FAIL(reader->error, ERROR_SYNTAX,
@@ -62,7 +62,7 @@ static bool read_vector(Reader *reader, Vec3 *list, int *count) {
                                : FAIL(reader->error, ERROR_SYNTAX, "expected three numbers");
         }
     }
-    if (reader->storing) {
+    if (list) {
         list[*count] = vec3(numbers[0], numbers[1], numbers[2]);
     }
     ++*count;

@@ -172,7 +172,7 @@ static void grow_tree(Sapling *sapling) {
     sway.z = random_between(&sapling->stream, 200, 480);
     /* The trunk's vertices come first, so that they are numbered in order. */
     for (uint32_t n = 0; n < 2 * count; n++) {
-        uint32_t i = n % count;
+        uint32_t i = n < count ? n : n - count;
         uint32_t ring = i / sides;
         float share = (float)ring / (float)spec->segments;
         Vec3 centre = trunk_centre(sapling, sway, share);

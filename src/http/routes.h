@@ -8,10 +8,10 @@ typedef bool Handler(Exchange *exchange);
 typedef struct {
     const char *method;
     const char *path; /* {id} is one step, and {name} all the rest */
-    Role role;
     Handler *handle;
     const FieldTable *query; /* or NULL, for a route that takes none */
-    bool takes_file;         /* its body may be larger */
+    Role role;
+    bool takes_file; /* its body may be larger */
 } Route;
 
 extern const Route routes[];

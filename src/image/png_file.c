@@ -1,6 +1,7 @@
 #include "image/png_file.h"
 
 #include "base/text.h"
+#include "image/png_rows.h"
 
 #include <png.h>
 #include <string.h>
@@ -62,7 +63,8 @@ static bool read_note(PngFile *out, png_structp png, png_infop info, Arena *aren
     return true;
 }
 
-static bool read_png(PngFile *out, png_structp png, png_infop info, Arena *arena, Error *error) {
+static bool read_png(PngFile *out, Bytes content, png_structp png, png_infop info, Arena *arena,
+                     Error *error) {
     if (setjmp(png_jmpbuf(png))) {
         return false;
     }
@@ -70,6 +72,12 @@ static bool read_png(PngFile *out, png_structp png, png_infop info, Arena *arena
     if (!image_make(&out->image, (int)png_get_image_width(png, info),
                     (int)png_get_image_height(png, info), arena, error)) {
         return false;
+    }
+    bool is_common = png_get_bit_depth(png, info) == 8 && png_get_channels(png, info) >= 3 &&
+                     png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
+                     !png_get_valid(png, info, PNG_INFO_tRNS);
+    if (is_common && png_rows_inflate(&out->image, content, png_get_channels(png, info))) {
+        return read_note(out, png, info, arena, error);
     }
     png_set_expand(png);
     png_set_scale_16(png);
@@ -95,8 +103,9 @@ bool png_file_decode(PngFile *out, Bytes content, Arena *arena, Error *error) {
     png_infop info = png_create_info_struct(png);
     /* A note holds the meshes of its profiles. */
     png_set_chunk_malloc_max(png, (size_t)256 << 20);
-    png_set_read_fn(png, &content, on_read);
-    bool decoded = info ? read_png(out, png, info, arena, error)
+    Bytes rest = content;
+    png_set_read_fn(png, &rest, on_read);
+    bool decoded = info ? read_png(out, content, png, info, arena, error)
                         : FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
     png_destroy_read_struct(&png, &info, NULL);
     return decoded;
@@ -111,24 +120,14 @@ bool png_file_load(PngFile *out, const char *path, Arena *arena, Error *error) {
     return loaded || FAIL_IN_FILE(error, path);
 }
 
-static void choose_compression(png_structp png, PngEffort effort) {
-    if (effort == PNG_EFFORT_FAST) {
-        /* About a sixth of the time of libpng's defaults, for 15-45% more bytes. */
-        png_set_compression_level(png, 1);
-        png_set_compression_strategy(png, Z_RLE);
-        png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    } else {
-        png_set_compression_level(png, 7);
-        png_set_compression_strategy(png, Z_DEFAULT_STRATEGY);
-    }
-}
-
-static bool write_png(const PngFile *file, PngEffort effort, png_structp png, png_infop info) {
+/* With no `rows`, libpng compresses them. */
+static bool write_png(const PngFile *file, bool opaque, Bytes rows, png_structp png,
+                      png_infop info) {
     if (setjmp(png_jmpbuf(png))) {
         return false;
     }
     const Image *image = &file->image;
-    bool opaque = image_is_opaque(image);
+
     png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
                  opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
@@ -139,8 +138,15 @@ static bool write_png(const PngFile *file, PngEffort effort, png_structp png, pn
                          .text = (char *)file->note};
         png_set_text(png, info, &text, 1);
     }
-    choose_compression(png, effort);
+    png_set_compression_level(png, 7);
+    png_set_compression_strategy(png, Z_DEFAULT_STRATEGY);
+    png_set_text_compression_level(png, 1);
     png_write_info(png, info);
+    if (rows.bytes) {
+        png_write_chunk(png, (png_const_bytep) "IDAT", (png_const_bytep)rows.bytes, rows.size);
+        png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+        return true;
+    }
     if (opaque) {
         png_set_filler(png, 0, PNG_FILLER_AFTER);
     }
@@ -154,13 +160,17 @@ static bool write_png(const PngFile *file, PngEffort effort, png_structp png, pn
 bool png_file_encode(Bytes *out, const PngFile *file, PngEffort effort, Arena *arena,
                      Error *error) {
     Text sink;
-    if (!text_open(&sink, error)) {
+    bool opaque = image_is_opaque(&file->image);
+    Bytes rows = {0};
+    if ((effort == PNG_EFFORT_FAST &&
+         !png_rows_deflate(&rows, &file->image, opaque ? 3 : 4, arena, error)) ||
+        !text_open(&sink, error)) {
         return false;
     }
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, sink.stream);
-    bool written = info && write_png(file, effort, png, info);
+    bool written = info && write_png(file, opaque, rows, png, info);
     png_destroy_write_struct(&png, &info);
     out->bytes = text_close(&sink, arena, error);
     out->size = sink.size;

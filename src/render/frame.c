@@ -50,13 +50,23 @@ static Color finish(Light sum, Color background, const Developer *developer) {
                    developer->encoded[sum.b < FULL ? sum.b : FULL], (uint8_t)((sum.a + 3) / 4)};
 }
 
+static uint32_t bits_of(const Color *color) {
+    uint32_t bits;
+    memcpy(&bits, color, sizeof bits);
+    return bits;
+}
+
 static void develop_row(Color *out, const Frame *frame, int y, Color background,
                         const Developer *developer) {
     int last = frame->scale - 1;
     const Color *upper = image_row(&frame->samples, y * frame->scale);
     const Color *lower = image_row(&frame->samples, y * frame->scale + last);
     for (int x = 0; x < frame->area.width; x++, upper += frame->scale, lower += frame->scale) {
-        if ((upper[0].a | upper[last].a | lower[0].a | lower[last].a) != 0) {
+        uint32_t first = bits_of(upper);
+        if (upper[0].a == 255 && first == bits_of(upper + last) && first == bits_of(lower) &&
+            first == bits_of(lower + last)) {
+            out[x] = upper[0];
+        } else if ((upper[0].a | upper[last].a | lower[0].a | lower[last].a) != 0) {
             Light sum = add_sample((Light){0}, upper[0], developer->linear);
             sum = add_sample(sum, upper[last], developer->linear);
             sum = add_sample(sum, lower[0], developer->linear);

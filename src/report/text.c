@@ -120,7 +120,7 @@ static void print_case(FILE *out, const cJSON *entry, bool passing_too) {
         text_print_error(out, "\n      ", json_get(entry, "error"));
     } else {
         say(out, ": %s%s%s\n", json_text(entry, "summary"), sheet ? ", " : "",
-            cJSON_IsString(sheet) ? sheet->valuestring : "");
+            sheet && cJSON_IsString(sheet) ? sheet->valuestring : "");
         print_items(out, entry, passing_too);
     }
 }

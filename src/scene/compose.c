@@ -63,9 +63,9 @@ static int pixel_within(float place, int size) {
 
 bool scene_compose(Scene *out, const Figure *figure, const Viewpoint *viewpoint, Arena *arena,
                    Error *error) {
-    static bool (*const steps[])(Composer *) = {draw_scenery, draw_ground, draw_foliage,
-                                                draw_skin,    draw_fur,    draw_hair,
-                                                draw_silk,    draw_faces,  draw_debug};
+    static bool (*const steps[])(Composer *) = {
+        draw_scenery, draw_ground, draw_foliage, draw_skin,  draw_leaf_shells,
+        draw_fur,     draw_hair,   draw_silk,    draw_faces, draw_debug};
     *out = (Scene){.size = viewpoint->size,
                    .antialiasing = viewpoint->antialiasing,
                    .background = viewpoint->background,

@@ -66,12 +66,14 @@ typedef struct {
     Error *error;
     unsigned overlays;
     const Viewpoint *viewpoint;
+    Draw leaf_shells; /* they wait for the skin, which hides most of them */
 } Composer;
 
 bool draw_scenery(Composer *composer);
 bool draw_ground(Composer *composer);
 bool draw_foliage(Composer *composer);
 bool draw_skin(Composer *composer);
+bool draw_leaf_shells(Composer *composer);
 bool draw_fur(Composer *composer);
 bool draw_hair(Composer *composer);
 bool draw_silk(Composer *composer);

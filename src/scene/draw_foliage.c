@@ -115,7 +115,7 @@ static bool make_shell(DrawnLeaf *drawn, const Composer *composer, Sighted sight
     return weight > 0.2F && drawn->shell > 0 && spec->silhouette_ink > 0;
 }
 
-static void add_draw(Composer *composer, const DrawnLeaf *leaves, int count, bool shells) {
+static Draw make_draw(const Composer *composer, const DrawnLeaf *leaves, int count, bool shells) {
     static const Vec4 grid[] = {{-1, 0},   {0, 0},  {1, 0}, {-1, 0.5F}, {0, 0.5F},
                                 {1, 0.5F}, {-1, 1}, {0, 1}, {1, 1}};
     static const uint32_t indices[] = {0, 1, 3, 3, 1, 4, 1, 2, 5, 1, 5, 4,
@@ -127,19 +127,18 @@ static void add_draw(Composer *composer, const DrawnLeaf *leaves, int count, boo
     Vec4 frame = {(float)fmod(gust_hz * figure->pose->moment.time, 1),
                   (float)fmod(flutter_hz * figure->pose->moment.time, 1), (float)sprites->count,
                   composer->scene->antialiasing == AA_SUPERSAMPLE ? 2 : 1};
-    scene_add(composer->scene,
-              (Draw){.shader = "leaf",
-                     .variant = shells,
-                     .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
-                     .streams = {{grid, 1}, {leaves, sizeof(DrawnLeaf) / sizeof(Vec4), true}},
-                     .vertex_count = COUNT_OF(grid),
-                     .instance_count = count,
-                     .indices = indices,
-                     .triangle_count = COUNT_OF(indices) / 3,
-                     .texture = {sprites->texels, sprites->size, sprites->count * SPRITE_SIDE,
-                                 SPRITE_SIDE, SPRITE_LEVELS},
-                     .settings = {vec4_from(color_linear(figure->subject->staging.ink.color), 0),
-                                  frame}});
+    return (Draw){
+        .shader = "leaf",
+        .variant = shells,
+        .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+        .streams = {{grid, 1}, {leaves, sizeof(DrawnLeaf) / sizeof(Vec4), true}},
+        .vertex_count = COUNT_OF(grid),
+        .instance_count = count,
+        .indices = indices,
+        .triangle_count = COUNT_OF(indices) / 3,
+        .texture = {sprites->texels, sprites->size, sprites->count * SPRITE_SIDE, SPRITE_SIDE,
+                    SPRITE_LEVELS},
+        .settings = {vec4_from(color_linear(figure->subject->staging.ink.color), 0), frame}};
 }
 
 bool draw_foliage(Composer *composer) {
@@ -168,10 +167,15 @@ bool draw_foliage(Composer *composer) {
         }
     }
     if (count > 0) {
-        add_draw(composer, leaves, count, false);
+        scene_add(composer->scene, make_draw(composer, leaves, count, false));
     }
-    if (shell_count > 0) {
-        add_draw(composer, shells, shell_count, true);
+    composer->leaf_shells = make_draw(composer, shells, shell_count, true);
+    return true;
+}
+
+bool draw_leaf_shells(Composer *composer) {
+    if (composer->leaf_shells.instance_count > 0) {
+        scene_add(composer->scene, composer->leaf_shells);
     }
     return true;
 }

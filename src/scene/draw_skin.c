@@ -47,6 +47,40 @@ static Sorting sort_by_facing(uint32_t *sorted, const Composer *composer) {
     return sorting;
 }
 
+/* Nearest first, so that the driver shades little that is then covered. A few coarse layers do
+ * that, and keep neighbours together for its cache of vertices. */
+static bool sort_by_depth(uint32_t *corners, int count, const Composer *composer) {
+    enum {
+        LAYERS = 24
+    };
+    const Figure *figure = composer->figure;
+    Vec3 eye = vec3_of(composer->scene->globals.eye);
+    float *depths = ARENA_NEW(composer->arena, float, count, composer->error);
+    uint32_t *unsorted = ARENA_NEW(composer->arena, uint32_t, 3 * count, composer->error);
+    if (!depths || !unsorted) {
+        return false;
+    }
+    memcpy(unsorted, corners, 3 * (size_t)count * sizeof *corners);
+    Vec2 span = {INFINITY, 0};
+    for (int i = 0; i < count; i++) {
+        depths[i] = vec3_distance(figure->vertices[corners[3 * i]].position, eye);
+        span = (Vec2){min_float(span.x, depths[i]), max_float(span.y, depths[i])};
+    }
+    int starts[LAYERS + 1] = {0};
+    for (int i = 0; i < count; i++) {
+        float layer = LAYERS * (depths[i] - span.x) / (span.y - span.x);
+        depths[i] = layer < LAYERS ? layer : LAYERS - 1;
+        starts[(int)depths[i] + 1]++;
+    }
+    for (int layer = 1; layer < LAYERS; layer++) {
+        starts[layer] += starts[layer - 1];
+    }
+    for (int i = 0; i < count; i++) {
+        memcpy(corners + 3 * starts[(int)depths[i]]++, unsorted + 3 * i, 3 * sizeof *corners);
+    }
+    return true;
+}
+
 static void cover(Composer *composer, float ink_width) {
     const Figure *figure = composer->figure;
     for (int i = 0; i < figure->body->skin.vertex_count; i++) {
@@ -90,6 +124,9 @@ bool draw_skin(Composer *composer) {
         return false;
     }
     Sorting sorting = sort_by_facing(sorted, composer);
+    if (!sort_by_depth(sorted, sorting.facing, composer)) {
+        return false;
+    }
     float ink_width = subject_ink_width(subject);
     cover(composer, ink_width);
 

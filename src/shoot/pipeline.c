@@ -103,7 +103,8 @@ static bool draw(Studio *studio, Shoot *shoot, Tile *tile, Error *error) {
     }
     snprintf(shoot->renderer, sizeof shoot->renderer, "%s", renderer_context(renderer)->renderer);
     shoot->device_used = (int)renderer_context(renderer)->device;
-    double started = studio->progress.drawing_since = clock_ms();
+    double started = clock_ms();
+    studio->progress.drawing_since = started;
     bool drawn = renderer_draw(&tile->frame, renderer, tile->scene, shoot->with_ids,
                                &tile->frame_arena, error);
     tile->timings.render = clock_ms() - started;

@@ -2,7 +2,7 @@
  * the bits do not depend on the width of the vectors. */
 #include "sim/lattice.h"
 
-#define EACH_LANE(lane) for (int lane = 0; (lane) < LATTICE_LANES; (lane)++)
+#define EACH_LANE(lane) for (int(lane) = 0; (lane) < LATTICE_LANES; (lane)++)
 
 typedef struct {
     float x[LATTICE_LANES], y[LATTICE_LANES], z[LATTICE_LANES];

@@ -13,7 +13,7 @@ static void place_bumpers(Plush *plush) {
     const Toy *toy = plush->toy;
     const Lattice *lattice = &plush->lattice;
     Surface skin = blend_surface(&toy->body);
-    Sphere placed[PLUSH_MAX_BUMPERS];
+    Sphere placed[PLUSH_MAX_BUMPERS] = {0};
     for (; plush->bumper_count < PLUSH_MAX_BUMPERS; plush->bumper_count++) {
         Sphere best = {.radius = 0.6F * lattice->spacing};
         bool found = false;

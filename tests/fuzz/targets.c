@@ -1,0 +1,97 @@
+#include "fuzz/targets.h"
+
+#include "base/json_scan.h"
+#include "creature/obj.h"
+#include "export/controls.h"
+#include "http/url.h"
+#include "queue/parcel.h"
+#include "shoot/request.h"
+
+#include <assert.h>
+
+/* What is printed reads back as the same tree, and each key can be found again. */
+static bool read_json(Bytes text, Arena *arena, Error *error) {
+    JsonDocument first;
+    JsonDocument second;
+    if (!json_decode_text(&text, arena, error) || !json_parse(&first, text, "", arena, error)) {
+        return false;
+    }
+    const char *printed = json_pretty(first.root, arena, error);
+    bool reread = printed && json_parse(&second, bytes_of(printed), "", arena, error);
+    assert(reread ? json_hash(0, first.root) == json_hash(0, second.root)
+                  : error->code == ERROR_LIMIT);
+    json_locate(first.text, "parts.a.0", &(int){0}, &(int){0});
+    return true;
+}
+
+static bool read_expression(Bytes text, Arena *arena, Error *error) {
+    (void)arena;
+    Binding genes[] = {{"S", value_number(0.9)}, {"coat", value_word("honey", strlen("honey"))}};
+    Value value;
+    bool read = expression_evaluate(
+        &value, text.bytes, &(Scope){.genes = {genes, COUNT_OF(genes)}, .count = 1, .side = 1},
+        error);
+    assert(!read || value.kind != VALUE_NUMBER || isfinite(value.number));
+    return read;
+}
+
+static bool find_no_upload(void *context, const char *name, Bytes *out, Arena *arena,
+                           Error *error) {
+    (void)context;
+    (void)out;
+    (void)arena;
+    return FAIL(error, ERROR_NOT_FOUND, "there is no %s", name);
+}
+
+/* As a server's, so that no input reads a file of this machine. */
+static const Holdings holdings = {{.uploads = &(const Uploads){find_no_upload}}};
+
+static bool read_profile(Bytes text, Arena *arena, Error *error) {
+    JsonDocument document;
+    Bundle bundle;
+    Profile profile;
+    Subject subject;
+    cJSON *controls = json_own(cJSON_CreateObject(), arena, error);
+    return controls && json_parse(&document, text, "", arena, error) &&
+           bundle_load(&bundle, document.root, &holdings.library, arena, error) &&
+           profile_resolve(&profile, &bundle, &(ProfileOptions){.seed = 1}, arena, error) &&
+           subject_open(&subject, &profile, arena, error) &&
+           controls_describe(controls, &subject, arena, error);
+}
+
+static bool read_request(Bytes text, Arena *arena, Error *error) {
+    JsonDocument document;
+    Parcel parcel;
+    return json_parse(&document, text, "", arena, error) &&
+           parcel_seal(&parcel, document.root, &holdings, arena, error);
+}
+
+static bool read_obj(Bytes text, Arena *arena, Error *error) {
+    ObjMesh mesh;
+    return obj_parse(&mesh, text.bytes, NULL, arena, error) &&
+           obj_parse(&mesh, text.bytes, "a", arena, error);
+}
+
+static bool read_query(Bytes text, Arena *arena, Error *error) {
+    SheetRequest request;
+    const cJSON *fields = url_read_query(text.bytes, &sheet_table, NULL, arena, error);
+    return fields && fields_read(&request, &sheet_table, fields,
+                                 &(FieldReader){.arena = arena, .error = error});
+}
+
+const FuzzTarget fuzz_targets[FUZZ_TARGETS] = {
+    {"json", read_json},       {"expression", read_expression},
+    {"profile", read_profile}, {"request", read_request},
+    {"obj", read_obj},         {"query", read_query}};
+
+bool fuzz_try(const FuzzTarget *target, Bytes input) {
+    Arena arena = arena_make((size_t)256 << 20);
+    Error error = {0};
+    char *text = ARENA_NEW(&arena, char, input.size + 1, &error);
+    assert(text);
+    memcpy(text, input.bytes, input.size);
+    bool accepted = target->read((Bytes){text, input.size}, &arena, &error);
+    assert(accepted || (error_status(&error) == STATUS_BAD_INPUT && error.message[0]));
+    arena_free(&arena);
+    return accepted;
+}
