@@ -21,6 +21,11 @@ target_link_libraries(drift PRIVATE warnings ${CMAKE_DL_LIBS})
 add_dependencies(accept_determinism drift)
 target_compile_definitions(accept_determinism PRIVATE DRIFT_LIBRARY="$<TARGET_FILE:drift>")
 
+add_library(sudden_death SHARED accept/sudden_death.c)
+target_link_libraries(sudden_death PRIVATE warnings)
+add_dependencies(accept_check sudden_death)
+target_compile_definitions(accept_check PRIVATE SUDDEN_DEATH="$<TARGET_FILE:sudden_death>")
+
 add_executable(portable_hashes portable/hashes.c)
 target_link_libraries(portable_hashes PRIVATE core)
 add_test(NAME portable_hashes COMMAND portable_hashes "${PROJECT_SOURCE_DIR}/golden")

@@ -183,9 +183,10 @@ static bool open_rules(void *context, int number, Shoot *shoot, Error *error) {
         return true;
     }
     Shoot *sheet = malloc(sizeof *sheet);
-    if (sheet) {
-        shoot_begin(sheet);
+    if (!sheet) {
+        return FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
     }
+    shoot_begin(sheet);
     shoot->device =
         check->request->device == FIELD_ABSENT ? check->suite.device : check->request->device;
     return arena_adopt(&shoot->arena, sheet, release_shoot, error) &&

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_CONSIDERED = 50 * CREATURE_MAX_PARTS
+};
+
 typedef enum {
     UNGROWN,
     GROWING,
@@ -14,6 +18,7 @@ typedef struct {
     Creature *creature;
     Growth *progress; /* of each entry */
     int capacity;
+    int considered; /* copies, with those that `when` leaves out */
     Arena *arena;
     Error *error;
 } Grower;
@@ -248,6 +253,12 @@ static bool grow_copy(Grower *grower, const CopySet *set, const Scope *scope, in
 static bool grow_set(Grower *grower, const CopySet *set) {
     const PartEntry *entry = &grower->creature->entries[set->entry];
     for (int index = 0; index < set->count; index++) {
+        if (++grower->considered > MOST_CONSIDERED) {
+            return FAIL(grower->error, ERROR_LIMIT,
+                        "rows, chains and mirrors multiply to more than the limit of %d copies for "
+                        "`when` to choose from",
+                        MOST_CONSIDERED);
+        }
         Scope scope = set->scope;
         if (entry->form.row || entry->form.chain) {
             scope.index = index;

@@ -13,6 +13,8 @@ enum {
     PREFIX_BYTES = 400
 };
 
+#define MOST_FILMED_PIXELS 2e9F
+
 struct Planner {
     Shoot *shoot;
     const SheetRequest *sheet;
@@ -395,6 +397,11 @@ bool layout_frames(Shoot *shoot, const PictureRequest *request, FramePlan plan,
     if (frames > SHOOT_MAX_TILES) {
         return FAIL_AT(error, "duration", ERROR_LIMIT, "%.0f frames are over the limit of %d",
                        frames, SHOOT_MAX_TILES);
+    }
+    if (frames * (float)request->size.width * (float)request->size.height > MOST_FILMED_PIXELS) {
+        return FAIL_AT(error, "duration", ERROR_LIMIT,
+                       "%.0f frames of this size are over the limit of %.0f pixels in all", frames,
+                       MOST_FILMED_PIXELS);
     }
     for (int frame = 0; frame < (int)frames; frame++) {
         PictureRequest own = planner.base;

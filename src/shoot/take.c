@@ -167,7 +167,8 @@ static bool open_take(Take *take, const Shoot *shoot, Error *error) {
     hand->checkpoints = shoot->checkpoints;
     hand->subject.waives_budget = shoot->waives_budget;
     hand->acts = ARENA_NEW(&take->building, Act, hand->subject.rig.state_count, error);
-    return hand->acts != NULL;
+    return hand->acts && (!hand->subject.rig.toy ||
+                          plush_check_time(take->tiles[take->tile_count - 1]->request.time, error));
 }
 
 bool take_prepare_next(Take *take, const Shoot *shoot, Student student, Error *error) {
@@ -193,7 +194,7 @@ static bool vet_tile(const Subject *subject, const PictureRequest *request, Aren
            (staging_find_camera(&subject->staging, request->view, error) ||
             FAIL_WITHIN(error, "view")) &&
            timeline_make(&timeline, &subject->rig, state, request->events, arena, error) &&
-           (!subject->rig.toy || plush_check_time(request->time, error)) &&
+
            (debug_parse(&overlays, request->debug, error) || FAIL_WITHIN(error, "debug")) &&
            request_background(&background, request, (Color){0}, error);
 }

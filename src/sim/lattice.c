@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+enum {
+    MOST_PLACES = 1 << 20,
+    MOST_CELLS = 16000
+};
+
 typedef struct {
     Lattice *lattice;
     const Blend *blend;
@@ -34,16 +39,19 @@ static bool is_cell(const Builder *builder, int index) {
     return builder->depths[index] > -0.6F * builder->lattice->spacing;
 }
 
+static bool fail_too_thin(Error *error) {
+    return FAIL(error, ERROR_LIMIT,
+                "this body is too thin to be stuffed within the limit of %d cells", MOST_CELLS);
+}
+
 /* The grid is centred, so that a symmetrical body has a symmetrical lattice. */
 static bool lay_grid(Builder *builder, Arena *scratch, Error *error) {
-    enum {
-        MOST_PLACES = 1 << 20
-    };
+
     Lattice *lattice = builder->lattice;
     Vec3 cells = vec3_scale(bounds_size(builder->blend->bounds), builder->scale / lattice->spacing);
     cells = vec3(ceilf(cells.x), ceilf(cells.y), ceilf(cells.z));
     if (cells.x * cells.y * cells.z > MOST_PLACES) {
-        return FAIL(error, ERROR_LIMIT, "this body is too thin to be stuffed");
+        return fail_too_thin(error);
     }
     memcpy(lattice->size, (int[]){(int)cells.x, (int)cells.y, (int)cells.z}, sizeof lattice->size);
     lattice->low = vec3_along(vec3_scale(bounds_centre(builder->blend->bounds), builder->scale),
@@ -64,7 +72,7 @@ static bool lay_grid(Builder *builder, Arena *scratch, Error *error) {
             lattice->cell_count += is_cell(builder, i);
         }
     }
-    return builder->depths != NULL;
+    return builder->depths && (lattice->cell_count <= MOST_CELLS || fail_too_thin(error));
 }
 
 static int *node_slot(const Builder *builder, Place place, int corner) {

@@ -230,6 +230,30 @@ TEST(shards_merge_into_one_that_can_be_approved_and_a_missing_one_fails) {
     bestiary(2, "check --shard 0/2");
 }
 
+TEST(an_approve_that_is_killed_at_any_step_leaves_the_old_goldens_or_the_new) {
+    static const char sum[] = "cat golden/*/* | cksum";
+    approve_a_fox();
+    const char *before = shell("cp -r golden old && %s", sum).out;
+    edit(", 'parts': {'ear': {'color': 'blue'}}");
+    bestiary(1, "check --rules=false");
+    bestiary(0, "approve --all");
+    const char *after = shell(sum).out;
+    int outcomes[2] = {0};
+    for (int step = 1;; step++) {
+        Outcome killed =
+            shell("rm -r golden && cp -r old golden && ASAN_OPTIONS=verify_asan_link_order=0 "
+                  "DEATH_AT=%d LD_PRELOAD=" SUDDEN_DEATH " \"$B\" approve --all",
+                  step);
+        const char *left = shell(sum).out;
+        EXPECT(strcmp(left, before) == 0 || strcmp(left, after) == 0, "a mix after step %d", step);
+        if (killed.status == 0) {
+            break;
+        }
+        outcomes[strcmp(left, after) == 0]++;
+    }
+    assert_true(outcomes[0] > 2 && outcomes[1] > 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_missing_golden_fails_again_on_a_retry_and_nothing_is_written_among_the_goldens),
@@ -250,6 +274,7 @@ int main(void) {
         CASE(a_case_can_have_tolerances_of_its_own),
         CASE(goldens_with_no_case_are_listed_and_pruned),
         CASE(shards_merge_into_one_that_can_be_approved_and_a_missing_one_fails),
+        CASE(an_approve_that_is_killed_at_any_step_leaves_the_old_goldens_or_the_new),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,5 @@
 #include "support/support.h"
 
-#include <ftw.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -19,17 +18,11 @@ int test_begin(void **state) {
     return !mkdtemp(folder) || chdir(folder) != 0 || setenv("B", BESTIARY_PROGRAM, 1) != 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
-
 int test_end(void **state) {
     (void)state;
     arena_free(&arena);
-    return chdir("/") != 0 || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0;
+    folder_remove_tree(folder);
+    return chdir("/") != 0 || folder_exists(folder);
 }
 
 __attribute__((format(printf, 1, 0))) static char *format_list(const char *pattern,
