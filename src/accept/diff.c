@@ -3,8 +3,10 @@
 #include "image/png_file.h"
 
 static const Field diff_fields[] = {
-    FIELD(DiffRequest, reference, FIELD_TEXT, .need = FIELD_REQUIRED, .help = "The first PNG."),
-    FIELD(DiffRequest, test, FIELD_TEXT, .need = FIELD_REQUIRED, .help = "The second PNG."),
+    FIELD(DiffRequest, reference, FIELD_TEXT, .need = FIELD_REQUIRED, .unit = "FILE",
+          .help = "The first PNG."),
+    FIELD(DiffRequest, test, FIELD_TEXT, .need = FIELD_REQUIRED, .unit = "FILE",
+          .help = "The second PNG."),
     FIELD(DiffRequest, output, FIELD_TEXT, .need = FIELD_OPTIONAL, .unit = "FILE",
           .help = "Where to write a heat map."),
     FIELD(DiffRequest, threshold, FIELD_FLOAT, RANGE(0, 1), .initial = {THRESHOLD_SAME_SCENE},

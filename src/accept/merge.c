@@ -6,7 +6,7 @@
 #include "accept/verdict.h"
 
 static const Field merge_fields[] = {
-    FIELD(MergeRequest, folders, FIELD_TEXTS, .need = FIELD_REQUIRED,
+    FIELD(MergeRequest, folders, FIELD_TEXTS, .need = FIELD_REQUIRED, .unit = "DIR",
           .help = "The output folders of the shards."),
     FIELD(MergeRequest, output, FIELD_TEXT, .initial_text = "out", .unit = "DIR",
           .help = "Gets the reports, and all that `approve` needs."),

@@ -1,4 +1,5 @@
-/* Files built into the binary: shaders/NAME, profiles/NAME, web/NAME and fonts/label.ttf. */
+/* Files built into the binary: shaders/NAME, profiles/NAME, web/NAME, deploy/starter/NAME,
+ * deploy/github/NAME and fonts/label.ttf. */
 #pragma once
 
 #include <stddef.h>

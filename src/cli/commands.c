@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 
 #include "accept/approve.h"
+#include "cli/init.h"
+#include "cli/manual.h"
 #include "http/serve.h"
 #include "http/submit.h"
 #include "queue/worker.h"
@@ -33,6 +35,20 @@ static const JobKind own_commands[] = {
      {"request"},
      submit_run,
      submit_print},
+    {"init",
+     &init_table,
+     "Start a folder with a profile, a suite, schemas and a CI file",
+     "[DIR]",
+     {"folder"},
+     init_run,
+     text_print_init},
+    {"manual",
+     &manual_table,
+     "Print the man page, or a shell's completion",
+     "[man | bash | zsh | fish | markdown]",
+     {"form"},
+     manual_run,
+     text_print_text},
 };
 
 int command_count(void) {

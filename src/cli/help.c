@@ -10,6 +10,17 @@ enum {
     LINE_WIDTH = 96
 };
 
+static const Field common_fields[] = {
+    {"json", .type = FIELD_BOOL,
+     .help = "Prints one JSON object, and nothing else, on standard output."},
+    {"threads", .type = FIELD_INT, .need = FIELD_OPTIONAL, .help = "By default one for each core."},
+    {"help", .type = FIELD_BOOL, .help = "Lists the commands, or one command's flags."},
+    {"version", .type = FIELD_BOOL, .help = "Prints the version, and that of the pictures' look."},
+};
+
+const FieldTable help_common_flags = {"flags", "", .fields = common_fields,
+                                      .count = COUNT_OF(common_fields)};
+
 static void print_wrapped(FILE *out, int column, const char *text) {
     while (*text) {
         int length = (int)strcspn(text, " ");
@@ -33,27 +44,32 @@ static const char *placeholder(const Field *field) {
     return field->unit ? field->unit : "NAME";
 }
 
-static void print_flag(FILE *out, const Field *field) {
-    char flag[2 * NAME_MAX_BYTES];
-    snprintf(flag, sizeof flag, "  %s--%s %s", strcmp(field->name, "output") == 0 ? "-o, " : "",
-             field->name, placeholder(field));
-    for (char *letter = strchr(flag, '_'); letter; letter = strchr(letter, '_')) {
+FlagHelp help_of_flag(const Field *field) {
+    FlagHelp flag = {.value = placeholder(field), .is_output = strcmp(field->name, "output") == 0};
+    snprintf(flag.name, sizeof flag.name, "%s", field->name);
+    for (char *letter = strchr(flag.name, '_'); letter; letter = strchr(letter, '_')) {
         *letter = '-';
     }
-    char text[1024];
     FieldText values = reference_values(field);
     FieldText initial = reference_default(field);
     bool lists_choices = field->type == FIELD_CHOICE;
     bool has_default =
         initial.text[0] && field->need == FIELD_DEFAULTED && field->type != FIELD_BOOL;
-    snprintf(text, sizeof text, "%s%s%s%s%s%s%s", field->help, lists_choices ? " One of " : "",
-             lists_choices ? values.text : "", lists_choices ? "." : "",
-             has_default ? " Default: " : "", has_default ? initial.text : "",
-             has_default ? "." : "");
-    print_wrapped(out, fprintf(out, "%-*s", HELP_COLUMN - 1, flag), text);
+    snprintf(flag.text, sizeof flag.text, "%s%s%s%s%s%s%s", field->help,
+             lists_choices ? " One of " : "", lists_choices ? values.text : "",
+             lists_choices ? "." : "", has_default ? " Default: " : "",
+             has_default ? initial.text : "", has_default ? "." : "");
+    return flag;
 }
 
-static bool is_operand(const JobKind *kind, const Field *field) {
+static void print_flag(FILE *out, const Field *field) {
+    FlagHelp flag = help_of_flag(field);
+    int column = fprintf(out, "  %s--%s %s", flag.is_output ? "-o, " : "", flag.name, flag.value);
+    column += fprintf(out, "%*s", max_int(HELP_COLUMN - 1 - column, 0), "");
+    print_wrapped(out, column, flag.text);
+}
+
+bool help_is_operand(const JobKind *kind, const Field *field) {
     for (int i = 0; i < COUNT_OF(kind->operands) && kind->operands[i]; i++) {
         if (strcmp(kind->operands[i], field->name) == 0) {
             return true;
@@ -66,24 +82,20 @@ void help_print(FILE *out, const JobKind *kind) {
     if (kind) {
         fprintf(out, "%s.\n\nUsage: bestiary %s %s\n\n", kind->summary, kind->name, kind->usage);
         for (int i = 0; i < fields_count(kind->table); i++) {
-            if (!is_operand(kind, fields_at(kind->table, i))) {
+            if (!help_is_operand(kind, fields_at(kind->table, i))) {
                 print_flag(out, fields_at(kind->table, i));
             }
         }
     } else {
-        fputs("Draws procedural creatures without a display, and judges them against goldens.\n\n"
-              "Usage: bestiary COMMAND [ARGUMENTS]\n\n",
-              out);
+        fputs(HELP_SUMMARY "\n\nUsage: bestiary COMMAND [ARGUMENTS]\n\n", out);
         for (int i = 0; i < command_count(); i++) {
             fprintf(out, "  %-*s%s\n", HELP_COLUMN - 2, command_at(i)->name,
                     command_at(i)->summary);
         }
     }
-    fputs(
-        "\n"
-        "  --json                  Prints one JSON object, and nothing else, on standard output.\n"
-        "  --threads N             Default: one for each core.\n"
-        "  --help, --version\n\n"
-        "Exit codes: 0 passed, 1 acceptance failed, 2 bad input, 3 the machine's fault.\n",
-        out);
+    fputc('\n', out);
+    for (int i = 0; i < fields_count(&help_common_flags); i++) {
+        print_flag(out, fields_at(&help_common_flags, i));
+    }
+    fputs("\nExit codes: " HELP_EXIT_CODES "\n", out);
 }

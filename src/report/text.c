@@ -235,3 +235,21 @@ void text_print_doctor(FILE *out, const cJSON *result) {
         say(out, "Pictures will be drawn by %s.\n", json_text(result, "renderer"));
     }
 }
+
+void text_print_init(FILE *out, const cJSON *result) {
+    const char *folder = json_text(result, "folder");
+    bool here = strcmp(folder, ".") == 0;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "written")) {
+        say(out, "Wrote %s\n", entry->valuestring);
+    }
+    cJSON_ArrayForEach (entry, json_get(result, "kept")) {
+        say(out, "Kept your %s\n", entry->valuestring);
+    }
+    say(out,
+        "\nNext%s%s:\n\n"
+        "    bestiary check          # fails until there are goldens; look at out/report.html\n"
+        "    bestiary approve --all  # makes those pictures the goldens, to be committed\n"
+        "    bestiary check          # passes, until a creature's look changes\n",
+        here ? "" : ", in ", here ? "" : folder);
+}

@@ -19,3 +19,4 @@ void text_print_validate(FILE *out, const cJSON *result);
 void text_print_text(FILE *out, const cJSON *result);
 void text_print_schema(FILE *out, const cJSON *result);
 void text_print_doctor(FILE *out, const cJSON *result);
+void text_print_init(FILE *out, const cJSON *result);

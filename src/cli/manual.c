@@ -1,0 +1,47 @@
+#include "cli/manual.h"
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/completion.h"
+#include "cli/man_page.h"
+#include "export/reference.h"
+
+/* `schema request --markdown` has the others. */
+static void write_own_commands(FILE *out) {
+    for (int i = job_kind_count; i < command_count(); i++) {
+        const JobKind *kind = command_at(i);
+        reference_write_command(out, kind->name, kind->summary, kind->table);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*write)(FILE *out);
+} forms[] = {
+    {"man", man_page_write},          {"bash", completion_write_bash},
+    {"zsh", completion_write_zsh},    {"fish", completion_write_fish},
+    {"markdown", write_own_commands},
+};
+
+typedef struct {
+    int form;
+} ManualRequest;
+
+static const Field manual_fields[] = {
+    FIELD(ManualRequest, form, FIELD_CHOICE, .choices = CHOICES(forms),
+          .help = "A man page, a shell's completion, or a reference page for the commands that "
+                  "are no kind of request."),
+};
+
+const FieldTable manual_table = {"request", "", FIELDS(ManualRequest, manual_fields)};
+
+bool manual_run(Job *job, Error *error) {
+    const ManualRequest *request = job->request;
+    Text text;
+    if (!text_open(&text, error)) {
+        return false;
+    }
+    forms[request->form].write(text.stream);
+    const char *page = text_close(&text, job->arena, error);
+    return page && cJSON_AddStringToObject(job->result, "text", page);
+}
