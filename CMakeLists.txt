@@ -50,6 +50,7 @@ target_link_libraries(core PUBLIC PkgConfig::LIBRARIES OpenMP::OpenMP_C m warnin
 
 add_executable(bestiary src/cli/main.c)
 target_link_libraries(bestiary PRIVATE core)
+include(cmake/Install.cmake)
 
 if(BESTIARY_TESTS)
   enable_testing()
