@@ -36,5 +36,5 @@ USER 10001:10001
 EXPOSE 8080
 HEALTHCHECK --interval=15s --timeout=5s --start-period=20s \
     CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]
-ENTRYPOINT ["tini", "--", "bestiary"]
+ENTRYPOINT ["tini", "-s", "--", "bestiary"]
 CMD ["serve", "--listen", "0.0.0.0:8080"]

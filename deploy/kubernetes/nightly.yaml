@@ -24,7 +24,7 @@ spec:
           containers:
             - name: nightly
               image: bestiary
-              command: [tini, -g, --, /usr/share/bestiary/deploy/nightly, /data]
+              command: [tini, -sg, --, /usr/share/bestiary/deploy/nightly, /data]
               env:
                 - {name: NVIDIA_VISIBLE_DEVICES, value: void}
                 # Mesa and OpenMP count the node's cores, and not the limit.

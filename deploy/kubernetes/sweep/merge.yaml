@@ -20,7 +20,7 @@ spec:
       containers:
         - name: merge
           image: bestiary
-          command: [tini, -g, --, sh, -c]
+          command: [tini, -sg, --, sh, -c]
           args:
             - |
               bestiary merge /data/shard-* -o /data/merged

@@ -21,7 +21,7 @@ spec:
           image: bestiary
           # An index counts from 0, and a shard from 1. Seeds that fail (status 1) are a finished
           # shard, which the merge reports. Kubernetes turns $$ into $.
-          command: [tini, -g, --, sh, -c]
+          command: [tini, -sg, --, sh, -c]
           args:
             - |
               shard=$$((JOB_COMPLETION_INDEX + 1))
@@ -32,8 +32,8 @@ spec:
             # The same as `completions`.
             - {name: SHARDS, value: "8"}
             - {name: SEEDS, value: 1-500}
-            # Empty for every profile in the image's folder.
-            - {name: PROFILES, value: ""}
+            # With spaces between them. None means all, the built-in ones too.
+            - {name: PROFILES, value: fox_cub}
             - {name: NVIDIA_VISIBLE_DEVICES, value: void}
             # Mesa and OpenMP count the node's cores, and not the limit.
             - {name: LP_NUM_THREADS, value: "2"}
