@@ -67,7 +67,7 @@ static void write_sentence(FILE *out, const char *text, const char *special) {
 }
 
 static const Dialect bash = {
-    "words='", {":", "'", "paths=-f", "paths=-d", "paths=-f words=$(" LIST_PROFILES ")"}};
+    "words='", {":", "'", "paths=-f", "paths=-d", ("paths=-f words=$(" LIST_PROFILES ")")}};
 
 static void write_bash_command(FILE *out, const JobKind *kind) {
     const Field *field;
@@ -172,7 +172,7 @@ void completion_write_zsh(FILE *out) {
 
 static const Dialect fish = {
     " -a '",
-    {"", "'", " -F", " -a '(__fish_complete_directories)'", " -F -a \"(" LIST_PROFILES ")\""}};
+    {"", "'", " -F", " -a '(__fish_complete_directories)'", (" -F -a \"(" LIST_PROFILES ")\"")}};
 
 static void write_fish_command(FILE *out, const JobKind *kind) {
     static const char lead[] = "complete -c bestiary -n '__fish_seen_subcommand_from";
