@@ -1,81 +1,74 @@
-/* The manual's own words, run as a reader would. */
 #include "support/support.h"
 
-typedef struct {
-    const char *info, *text; /* what follows the opening fence, and what is inside */
-} Block;
+#include "cli/commands.h"
+#include "cli/help.h"
 
-/* Moves past the block. Returns false when there is no other. */
-static bool next_block(Block *out, const char **page) {
-    const char *opening = strstr(*page, "\n```");
-    const char *start = opening ? strchr(opening + 1, '\n') : NULL;
-    const char *closing = start ? strstr(start, "\n```\n") : NULL;
-    if (closing) {
-        *out = (Block){format("%.*s", (int)(start - opening) - 4, opening + 4), format("%.*s", (int)(closing - start), start + 1)};
-        *page = closing + strlen("\n```");
-    }
-    return closing != NULL;
+/* What bash offers for the last word of `line`, one on each line. */
+static const char *offers(const char *line) {
+    return shell("\"$B\" manual bash >.script && PATH=\"${B%%/*}:$PATH\" bash -c '"
+                 ". ./.script; COMP_WORDS=(bestiary %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); "
+                 "_bestiary; printf \"%%s\\n\" \"${COMPREPLY[@]}\"'",
+                 line)
+        .out;
 }
 
-static int run_lines(const char *lines) {
-    int count = 0;
-    for (; *lines; lines = strchr(lines, '\n') + 1, count++) {
-        const char *line = format("%.*s", (int)strcspn(lines, "\n"), lines);
-        const char *says = strstr(line, "says: ");
-        Outcome outcome = shell("PATH=$(dirname \"$B\"):$PATH; %s", line);
-        EXPECT(outcome.status == (strstr(line, "# exits 1") != NULL), "%s gave %d:\n%s%s", line, outcome.status, outcome.out, outcome.err);
-        assert_contains(outcome.out, says ? says + strlen("says: ") : "");
-    }
-    return count;
-}
-
-TEST(the_tutorial_works_as_written) {
-    const char *page = read_file(SOURCE_FOLDER "/docs/tutorial.md");
-    int commands = 0;
-    for (Block block; next_block(&block, &page);) {
-        const char *file = strstr(block.info, "file=");
-        if (file) {
-            assert_ok(file_write(file + strlen("file="), bytes_of(block.text), &error));
-        } else {
-            commands += run_lines(block.text);
-        }
-    }
-    assert_true(commands > 10 && file_exists("golden/owl/manifest.json"));
-}
-
-static void assert_links_lead_somewhere(const char *path, const char *page) {
-    for (const char *link = strstr(page, "]("); link; link = strstr(link + 1, "](")) {
-        const char *target = format("%.*s", (int)strcspn(link + 2, ")#"), link + 2);
-        const char *beside = path_beside(path, target, &arena, &error);
-        EXPECT(!target[0] || strstr(target, "://") || file_exists(beside) || folder_exists(beside), "%s links to %s", path, target);
+TEST(bash_completes_commands_flags_choices_profiles_and_paths) {
+    static const char *const cases[][2] = {
+        {"de", "determinism\n"},
+        {"perf --min", "--min-fps\n"},
+        {"check --j", "--json\n"},
+        {"check --min", "\n"},
+        {"render --device s", "software\n"},
+        {"render --device = g", "gpu\n"},
+        {"render --seed w", "\n"},
+        {"schema s", "suite\n"},
+        {"render fox_", "fox_cub\n"},
+        {"check -o w", "with space\n"},
+        {"diff wo", "work.png\n"},
+    };
+    write_json("with space/a", "");
+    write_json("work.png", "");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        assert_string_equal(offers(cases[i][0]), cases[i][1]);
     }
 }
 
-TEST(every_example_profile_builds_and_every_link_leads_somewhere) {
-    NameList pages;
-    int examples = 0;
-    assert_ok(folder_list(&pages, SOURCE_FOLDER "/docs", &arena, &error));
-    for (int i = -1; i < pages.count; i++) {
-        const char *path = format(SOURCE_FOLDER "/docs/%s", i < 0 ? "../README.md" : pages.names[i]);
-        const char *page = path_has_suffix(path, ".md") ? read_file(path) : "";
-        assert_links_lead_somewhere(path, page);
-        for (Block block; next_block(&block, &page);) {
-            if (strncmp(block.info, "json", strlen("json")) == 0 && (strstr(block.text, "\"parts\":") || strstr(block.text, "\"extends\":"))) {
-                bool is_table = strstr(block.text, "\"species\":") != NULL;
-                assert_ok(file_write(format("profiles/%d.%sjson", examples, is_table ? "species." : ""), bytes_of(block.text), &error));
-                const char *name = is_table ? at(json_of(block.text), "species")->child->string : format("%d", examples);
-                bestiary(0, "validate %s", name);
-                examples++;
+TEST(each_form_has_every_command_and_flag) {
+    const char *man = shell("\"$B\" manual man | sed 's/\\\\-/-/g'").out;
+    const char *zsh = shell("\"$B\" manual zsh").out;
+    const char *fish = shell("\"$B\" manual fish").out;
+    for (int i = 0; i < command_count(); i++) {
+        const JobKind *kind = command_at(i);
+        const char *page = strstr(man, format(".SS \"bestiary %s", kind->name));
+        const char *script = strstr(zsh, format("\n%s)\n", kind->name));
+        EXPECT(page && script, "%s is missing", kind->name);
+        for (int j = 0; j < fields_count(kind->table); j++) {
+            const Field *field = fields_at(kind->table, j);
+            FlagHelp flag = help_of_flag(field);
+            if (!help_is_operand(kind, field)) {
+                page = strstr(page, format("--%s\\fR", flag.name));
+                script = strstr(script, format("--%s%s", flag.name, flag.value[0] ? "=" : "["));
+                EXPECT(page && script, "%s --%s is missing", kind->name, flag.name);
+                assert_contains(fish, format(" %s'%s -l %s ", kind->name,
+                                             flag.is_output ? " -s o" : "", flag.name));
             }
         }
     }
-    assert_true(examples >= 6);
+}
+
+TEST(the_markdown_has_the_commands_that_are_no_request) {
+    const char *page = text_at(bestiary(0, "manual markdown").json, "text");
+    assert_contains(page, "## serve\n");
+    assert_contains(page, "| `listen` | text | 127.0.0.1:8080 |");
+    assert_null(strstr(page, "## render\n"));
+    assert_contains(bestiary(2, "manual bsah").err, "\"bash\"");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(the_tutorial_works_as_written),
-        CASE(every_example_profile_builds_and_every_link_leads_somewhere),
+        CASE(bash_completes_commands_flags_choices_profiles_and_paths),
+        CASE(each_form_has_every_command_and_flag),
+        CASE(the_markdown_has_the_commands_that_are_no_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
