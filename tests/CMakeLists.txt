@@ -44,9 +44,10 @@ add_script_test(service_cluster service/cluster ${in_own_network} ${with_postgre
 
 # One suite, against both stores.
 add_test(NAME queue_store_postgres COMMAND ${with_postgres} $<TARGET_FILE:queue_store>)
-foreach(suite api faults)
-  add_script_test(service_${suite} service/${suite})
-  add_script_test(service_${suite}_postgres service/${suite} ${with_postgres})
+foreach(script service/api service/faults frozen/frozen)
+  string(REPLACE "/" "_" name ${script})
+  add_script_test(${name} ${script})
+  add_script_test(${name}_postgres ${script} ${with_postgres})
 endforeach()
 
 get_property(every_test DIRECTORY PROPERTY TESTS)

@@ -52,7 +52,7 @@ after(() => place.close());
 test("the description passes its linter", async () => {
   place.write("openapi.json", (await server.ask("/openapi.json")).bytes);
   execFileSync("npx", ["--no-install", "redocly", "lint", "--extends=recommended-strict", "--skip-rule=info-license", "--skip-rule=info-license-strict", place.path("openapi.json")],
-    { cwd: import.meta.dirname, stdio: "pipe", encoding: "utf8", env: { ...process.env, REDOCLY_TELEMETRY: "off", REDOCLY_SUPPRESS_UPDATE_NOTICE: "true" } });
+    { cwd: new URL(".", import.meta.url), stdio: "pipe", encoding: "utf8", env: { ...process.env, REDOCLY_TELEMETRY: "off", REDOCLY_SUPPRESS_UPDATE_NOTICE: "true" } });
 });
 
 test("a request gives the same pixels over HTTP as on the command line", async () => {
