@@ -35,6 +35,24 @@ static bool check_conditions(const cJSON *stored, const cJSON *conditions, Error
     return true;
 }
 
+/* Leaves each as a number, however it was written. */
+static bool read_costs(cJSON *costs, Error *error) {
+    static const Field cost = {"cost", .type = FIELD_FLOAT, .need = FIELD_REQUIRED,
+                               .help = "It is a level's cost.", RANGE(1e-6, 1e9)};
+    for (cJSON *profile = costs->child; profile; profile = profile->next) {
+        for (cJSON *level = cJSON_IsObject(profile) ? profile->child : NULL, *next; level;
+             level = next) {
+            float value;
+            next = level->next;
+            if (!field_read(&value, &cost, level, &(FieldReader){.error = error})) {
+                return FAIL_WITHIN(error, "costs.%s.%s", profile->string, level->string);
+            }
+            json_put(profile, level->string, json_float(value));
+        }
+    }
+    return true;
+}
+
 bool baseline_load(const cJSON **costs, const char *path, const cJSON *conditions, Arena *arena,
                    Error *error) {
     JsonDocument document;
@@ -45,6 +63,7 @@ bool baseline_load(const cJSON **costs, const char *path, const cJSON *condition
     return (json_check_format(document.root, RECORD_FORMAT, error) &&
             (cJSON_IsObject(*costs) || FAIL_AT(error, "costs", ERROR_MISSING_FIELD,
                                                "this is not from `perf --save-baseline`")) &&
+            read_costs(json_get(document.root, "costs"), error) &&
             check_conditions(json_get(document.root, "conditions"), conditions, error)) ||
            json_blame(&document, error);
 }

@@ -249,7 +249,7 @@ bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena
     if (!shard_parse(&sweep.shard, request->shard, error) ||
         !choose_seeds(&sweep, &whole, arena, error) ||
         !library_open(&library, request->subject.profiles, error) ||
-        !cast_load(&cast, request->subject.profile, &library, true, arena, error)) {
+        !cast_load_or_own(&cast, request->subject.profile, &library, arena, error)) {
         return false;
     }
     for (sweep.bundle = cast.bundles; sweep.bundle < cast.bundles + cast.count; sweep.bundle++) {

@@ -78,7 +78,7 @@ bool validate_run(cJSON *result, const ValidateRequest *request, Arena *arena, E
     Library library;
     Cast cast;
     if (!library_open(&library, request->subject.profiles, error) ||
-        !cast_load(&cast, request->subject.profile, &library, true, arena, error)) {
+        !cast_load_or_own(&cast, request->subject.profile, &library, arena, error)) {
         return false;
     }
     cJSON_AddTrueToObject(result, "valid");

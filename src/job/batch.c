@@ -156,6 +156,11 @@ static bool read_lines(Batch *batch, Bytes text, cJSON *results, Arena *arena, E
     if (strlen(text.bytes) < text.size) {
         return FAIL(error, ERROR_SYNTAX, "a NUL byte; this is not a text file");
     }
+    if (text.bytes[strspn(text.bytes, " \t\r\n")] == '[') {
+        return FAIL(error, ERROR_SYNTAX,
+                    "this is one JSON list, but a batch has a request on each line; `jq -c .[]` "
+                    "converts it");
+    }
     if (count == 0 || count > MAX_LINES) {
         return FAIL(error, ERROR_LIMIT, "a batch has 1 to %d requests, not %d", MAX_LINES, count);
     }

@@ -38,6 +38,12 @@ typedef struct {
 
 /* The folder that a request names, which must exist, or else the default, which need not. */
 bool library_open(Library *out, const char *folder, Error *error);
+/* What a command covers when it names no profile: the folder's, or with no folder the built-in
+ * ones. */
+static inline Library library_own(Library library) {
+    library.no_fallback = library.folder != NULL;
+    return library;
+}
 
 /* The folder's profiles, then the built-in ones that they do not hide. */
 bool library_list(LibraryList *out, const Library *library, Arena *arena, Error *error);

@@ -222,10 +222,11 @@ static bool seal_all(const Sealer *sealer, const cJSON *golden) {
     Parcel *parcel = sealer->parcel;
     cJSON *request = parcel->request;
     const Library *library = &sealer->library;
-    bool all = strcmp(parcel->kind->name, "sweep") == 0 ||
-               name_equal(json_text(request, "layout"), "roster");
+    bool sweeps_all = strcmp(parcel->kind->name, "sweep") == 0 && !json_get(request, "profile");
+    Library named = sweeps_all ? library_own(*library) : *library;
+    bool all = sweeps_all || name_equal(json_text(request, "layout"), "roster");
     return (!fields_find(parcel->kind->table, "golden") || seal_suite(sealer, golden)) &&
-           seal_profiles(sealer, library, request, all) &&
+           seal_profiles(sealer, &named, request, all) &&
            seal_file_field(sealer, library, request, "reference") &&
            seal_file_field(sealer, library, request, "baseline") && seal_history(sealer);
 }

@@ -126,6 +126,14 @@ bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all
     return out->bundles != NULL;
 }
 
+bool cast_load_or_own(Cast *out, const cJSON *profile, const Library *library, Arena *arena,
+                      Error *error) {
+    Library own = profile ? *library : library_own(*library);
+    return cast_load(out, profile, &own, true, arena, error) &&
+           (out->count > 0 || FAIL_AT(error, "profile", ERROR_MISSING_FIELD,
+                                      "name a profile; %s has none", library->folder));
+}
+
 bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error) {
     *out = request->background ? (Color){0} : fallback;
     return !request->background || name_equal(request->background, "transparent") ||

@@ -51,6 +51,9 @@ typedef struct {
 bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all_by_default,
                Arena *arena, Error *error);
 
+/* Naming none means those of library_own. */
+bool cast_load_or_own(Cast *out, const cJSON *profile, const Library *library, Arena *arena,
+                      Error *error);
 /* A list of every profile's name. NULL and an error on failure. */
 const cJSON *cast_name_all(const Library *library, Arena *arena, Error *error);
 

@@ -137,6 +137,13 @@ TEST(a_sample_of_the_shipped_seeds_passes) {
         "sweep fox_cub gerald juniper plush_spider cartoon_cat wandering_fox --seeds 37,101,200");
 }
 
+TEST(a_sweep_that_names_no_profile_covers_the_folder_and_never_nothing) {
+    shell("mkdir profiles");
+    bestiary(2, "sweep --seeds 1");
+    write_json("profiles/kit.json", "{'extends': 'fox_cub'}");
+    assert_int_equal(cJSON_GetArraySize(at(bestiary(0, "sweep --seeds 1").json, "cases")), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(each_rule_has_a_profile_that_breaks_it),
@@ -145,6 +152,7 @@ int main(void) {
         CASE(a_seed_that_cannot_be_built_is_a_finding_and_a_broken_profile_an_error),
         CASE(the_shards_of_a_sweep_merge_into_the_whole),
         CASE(a_sample_of_the_shipped_seeds_passes),
+        CASE(a_sweep_that_names_no_profile_covers_the_folder_and_never_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,8 @@ static bool next_block(Block *out, const char **page) {
     const char *start = opening ? strchr(opening + 1, '\n') : NULL;
     const char *closing = start ? strstr(start, "\n```\n") : NULL;
     if (closing) {
-        *out = (Block){format("%.*s", (int)(start - opening) - 4, opening + 4), format("%.*s", (int)(closing - start), start + 1)};
+        *out = (Block){format("%.*s", (int)(start - opening) - 4, opening + 4),
+                       format("%.*s", (int)(closing - start), start + 1)};
         *page = closing + strlen("\n```");
     }
     return closing != NULL;
@@ -23,7 +24,8 @@ static int run_lines(const char *lines) {
         const char *line = format("%.*s", (int)strcspn(lines, "\n"), lines);
         const char *says = strstr(line, "says: ");
         Outcome outcome = shell("PATH=$(dirname \"$B\"):$PATH; %s", line);
-        EXPECT(outcome.status == (strstr(line, "# exits 1") != NULL), "%s gave %d:\n%s%s", line, outcome.status, outcome.out, outcome.err);
+        EXPECT(outcome.status == (strstr(line, "# exits 1") != NULL), "%s gave %d:\n%s%s", line,
+               outcome.status, outcome.out, outcome.err);
         assert_contains(outcome.out, says ? says + strlen("says: ") : "");
     }
     return count;
@@ -47,7 +49,8 @@ static void assert_links_lead_somewhere(const char *path, const char *page) {
     for (const char *link = strstr(page, "]("); link; link = strstr(link + 1, "](")) {
         const char *target = format("%.*s", (int)strcspn(link + 2, ")#"), link + 2);
         const char *beside = path_beside(path, target, &arena, &error);
-        EXPECT(!target[0] || strstr(target, "://") || file_exists(beside) || folder_exists(beside), "%s links to %s", path, target);
+        EXPECT(!target[0] || strstr(target, "://") || file_exists(beside) || folder_exists(beside),
+               "%s links to %s", path, target);
     }
 }
 
@@ -56,14 +59,19 @@ TEST(every_example_profile_builds_and_every_link_leads_somewhere) {
     int examples = 0;
     assert_ok(folder_list(&pages, SOURCE_FOLDER "/docs", &arena, &error));
     for (int i = -1; i < pages.count; i++) {
-        const char *path = format(SOURCE_FOLDER "/docs/%s", i < 0 ? "../README.md" : pages.names[i]);
+        const char *path =
+            format(SOURCE_FOLDER "/docs/%s", i < 0 ? "../README.md" : pages.names[i]);
         const char *page = path_has_suffix(path, ".md") ? read_file(path) : "";
         assert_links_lead_somewhere(path, page);
         for (Block block; next_block(&block, &page);) {
-            if (strncmp(block.info, "json", strlen("json")) == 0 && (strstr(block.text, "\"parts\":") || strstr(block.text, "\"extends\":"))) {
+            if (strncmp(block.info, "json", strlen("json")) == 0 &&
+                (strstr(block.text, "\"parts\":") || strstr(block.text, "\"extends\":"))) {
                 bool is_table = strstr(block.text, "\"species\":") != NULL;
-                assert_ok(file_write(format("profiles/%d.%sjson", examples, is_table ? "species." : ""), bytes_of(block.text), &error));
-                const char *name = is_table ? at(json_of(block.text), "species")->child->string : format("%d", examples);
+                assert_ok(
+                    file_write(format("profiles/%d.%sjson", examples, is_table ? "species." : ""),
+                               bytes_of(block.text), &error));
+                const char *name = is_table ? at(json_of(block.text), "species")->child->string
+                                            : format("%d", examples);
                 bestiary(0, "validate %s", name);
                 examples++;
             }
