@@ -19,6 +19,7 @@ typedef struct {
     const char *name;
     int pixels, family_pixels; /* the second with its other copies */
     bool before, after;        /* whether it shows at all */
+    bool edited;
 } PartTally;
 
 /* The new ids come first, then the approved ids that no longer have a name among them. */
@@ -90,10 +91,27 @@ static bool came_or_went(const PartTally *part) {
            16 * part->pixels > part->family_pixels;
 }
 
-/* A part that came or went is the likeliest cause. The background is mostly the blur of others. */
+static void mark_edited(const Tally *tally, const cJSON *changes) {
+    static const char section[] = "parts.";
+    for (const cJSON *change = changes->child; change; change = change->next) {
+        const char *path = json_text(change, "path");
+        for (PartTally *part = tally->parts;
+             strncmp(path, section, strlen(section)) == 0 && part < tally->parts + tally->count;
+             part++) {
+            const char *name = path + strlen(section);
+            size_t length = strcspn(name, ".");
+            part->edited |= strncmp(part->name, name, length) == 0 &&
+                            (!part->name[length] || strncmp(part->name + length, " (", 2) == 0);
+        }
+    }
+}
+
+/* A part that came or went is the likeliest cause, and then one that was edited: what lies behind
+ * it changes as much. The background is mostly the blur of others. */
 static int weight_of(const PartTally *part) {
-    return strcmp(part->name, "background") == 0 ? part->pixels / 8
-                                                 : part->family_pixels + (came_or_went(part) << 26);
+    return strcmp(part->name, "background") == 0
+               ? part->pixels / 8
+               : part->family_pixels + (came_or_went(part) << 27) + (part->edited << 26);
 }
 
 static int by_weight(const void *left, const void *right) {
@@ -103,8 +121,8 @@ static int by_weight(const void *left, const void *right) {
                  : strcmp(((const PartTally *)left)->name, ((const PartTally *)right)->name);
 }
 
-static bool add_parts(cJSON *parts, const Difference *difference, const cJSON *individual,
-                      Arena *arena, Error *error) {
+static bool add_parts(cJSON *parts, const cJSON *changes, const Difference *difference,
+                      const cJSON *individual, Arena *arena, Error *error) {
     const Trial *trial = difference->trial;
     const char *path =
         manifest_path(trial->golden_folder, trial->tile->name, PARTS_SUFFIX, arena, error);
@@ -120,6 +138,7 @@ static bool add_parts(cJSON *parts, const Difference *difference, const cJSON *i
                   approved.image.height == difference->ids->height;
     tally_pixels(&tally, difference, usable ? &approved.image : NULL);
     sum_families(&tally);
+    mark_edited(&tally, changes);
     qsort(tally.parts, (size_t)tally.count, sizeof(PartTally), by_weight);
     for (const PartTally *part = tally.parts; part < tally.parts + tally.count; part++) {
         if (part->pixels > 0) {
@@ -297,7 +316,8 @@ bool difference_name(cJSON *verdict, const Difference *difference, Arena *arena,
     cJSON *changes = cJSON_AddArrayToObject(verdict, "changes");
     add_changes(changes, trial->tile, record, individual);
     Text text;
-    if (!add_parts(parts, difference, individual, arena, error) || !text_open(&text, error)) {
+    if (!add_parts(parts, changes, difference, individual, arena, error) ||
+        !text_open(&text, error)) {
         return false;
     }
     tell_parts(text.stream, parts);

@@ -91,7 +91,11 @@ static int find_in(const FieldMap *map, const char *name, const char *kind, Erro
 }
 
 int suite_find_case(const Suite *suite, const char *name, Error *error) {
-    return find_in(&suite->spec.cases, name, "case", error);
+    int index = find_in(&suite->spec.cases, name, "case", error);
+    if (index < 0) {
+        error_append(error, " (cases are listed in " SUITE_FILE ")");
+    }
+    return index;
 }
 
 const CaseSpec *suite_case(const Suite *suite, int index) {
@@ -174,12 +178,22 @@ bool suite_read(Suite *out, JsonDocument document, Library library, const char *
     return true;
 }
 
+bool suite_load_document(JsonDocument *out, const char *folder, Arena *arena, Error *error) {
+    const char *path = arena_printf(arena, error, "%s/" SUITE_FILE, folder);
+    if (path && !file_exists(path)) {
+        error_set(error, ERROR_NOT_FOUND,
+                  "there is no suite; run this in the folder that holds golden/, or start one with "
+                  "`bestiary init`");
+        return FAIL_IN_FILE(error, path);
+    }
+    return path && json_load(out, path, arena, error);
+}
+
 bool suite_load(Suite *out, const SuiteRequest *request, Arena *arena, Error *error) {
-    const char *path = arena_printf(arena, error, "%s/" SUITE_FILE, request->golden);
     Library library;
     JsonDocument document;
-    bool loaded = path && library_open(&library, request->profiles, error) &&
-                  json_load(&document, path, arena, error) &&
+    bool loaded = library_open(&library, request->profiles, error) &&
+                  suite_load_document(&document, request->golden, arena, error) &&
                   suite_read(out, document, library, request->environment, arena, error);
     out->folder = request->golden;
     return loaded;

@@ -37,6 +37,7 @@ typedef struct {
     int device;              /* that its goldens are drawn on */
 } Suite;
 
+bool suite_load_document(JsonDocument *out, const char *folder, Arena *arena, Error *error);
 bool suite_load(Suite *out, const SuiteRequest *request, Arena *arena, Error *error);
 /* The same, for a document that is in no folder. */
 bool suite_read(Suite *out, JsonDocument document, Library library, const char *environment,

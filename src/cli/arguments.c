@@ -82,6 +82,9 @@ static bool fail_unknown_flag(const Parser *parser, const char *name) {
     suggestion_offer(&suggestion, "threads");
     suggestion_offer(&suggestion, "help");
     suggestion_report(&suggestion, ERROR_UNKNOWN_FIELD, "flag", parser->error);
+    for (char *letter = strchr(parser->error->message, '_'); letter; letter = strchr(letter, '_')) {
+        *letter = '-';
+    }
     return FAIL_WITHIN(parser->error, "%s", name);
 }
 

@@ -74,6 +74,8 @@ const JobKind *command_find(const char *name, Error *error) {
 const JobKind *command_refine(const JobKind *kind, const cJSON *fields) {
     static const JobKind from_a_job = {"approve", &approve_table, .run = submit_fetch_approval,
                                        .print = text_print_approve};
-    return kind->table == &approve_table && strstr(json_text(fields, "from"), "://") ? &from_a_job
-                                                                                     : kind;
+    const char *from = json_text(fields, "from");
+    return kind->table == &approve_table && (strstr(from, "://") || strstr(from, SUBMIT_JOBS "/"))
+               ? &from_a_job
+               : kind;
 }

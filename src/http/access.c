@@ -157,7 +157,7 @@ const User *access_check(const Access *access, const Credentials *credentials, R
     }
     if (!user) {
         error_set(error, ERROR_UNAUTHORIZED,
-                  credentials->authorization
+                  credentials->authorization && strchr(credentials->authorization, ' ')
                       ? "this token is not known here"
                       : "this needs a token, as Authorization: Bearer TOKEN");
         return NULL;

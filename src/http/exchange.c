@@ -10,8 +10,17 @@ const char *exchange_header(const Exchange *exchange, const char *name) {
 }
 
 bool exchange_read_body(JsonDocument *out, Exchange *exchange) {
-    return json_decode_text(&exchange->body, &exchange->arena, &exchange->error) &&
-           json_parse(out, exchange->body, "", &exchange->arena, &exchange->error);
+    Bytes *body = &exchange->body;
+    Error *error = &exchange->error;
+    if (json_decode_text(body, &exchange->arena, error) &&
+        json_parse(out, body->size > 0 ? *body : bytes_of("{}"), "", &exchange->arena, error)) {
+        return true;
+    }
+    if (error->code == ERROR_SYNTAX && !strchr(body->bytes, '\n') &&
+        (strstr(body->bytes, "//") || !strchr(body->bytes, '{'))) {
+        error_append(error, " (curl sends a file as it is only with --data-binary @FILE)");
+    }
+    return false;
 }
 
 bool exchange_read_query(void *out, const FieldTable *table, Exchange *exchange) {

@@ -7,6 +7,7 @@
 #include "http/access.h"
 
 #include <curl/curl.h>
+#include <signal.h>
 #include <stdlib.h>
 
 enum {
@@ -39,13 +40,34 @@ bool remote_open(Remote *out, const char *url, Arena *arena, Error *error) {
     return arena_adopt(arena, out->session, release, error) && out->base;
 }
 
+static bool is_interrupted(const Remote *remote) {
+    sigset_t waiting;
+    return remote->heeds_signals && sigpending(&waiting) == 0 &&
+           (sigismember(&waiting, SIGINT) || sigismember(&waiting, SIGTERM));
+}
+
+static int on_progress(void *remote, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
+                       curl_off_t sent) {
+    (void)to_get;
+    (void)got;
+    (void)to_send;
+    (void)sent;
+    return is_interrupted(remote);
+}
+
 static void configure(const Remote *remote, Call call, const char *url, FILE *answer) {
     CURL *session = remote->session;
-    const char *token = getenv("BESTIARY_TOKEN");
+    const char *variable = getenv("BESTIARY_TOKEN");
+    char token[1024];
+    snprintf(token, sizeof token, "%.*s", variable ? (int)strcspn(variable, " \r\n") : 0,
+             variable ? variable : "");
     curl_easy_reset(session);
     curl_easy_setopt(session, CURLOPT_URL, url);
     curl_easy_setopt(session, CURLOPT_USERAGENT, "bestiary/" BESTIARY_VERSION);
     curl_easy_setopt(session, CURLOPT_WRITEDATA, answer);
+    curl_easy_setopt(session, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(session, CURLOPT_XFERINFODATA, remote);
+    curl_easy_setopt(session, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(session, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(session, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(session, CURLOPT_LOW_SPEED_TIME, (long)SILENT_SECONDS);
@@ -56,7 +78,7 @@ static void configure(const Remote *remote, Call call, const char *url, FILE *an
     if (host_is_loopback(strstr(url, "://") + strlen("://"))) {
         curl_easy_setopt(session, CURLOPT_NOPROXY, "*");
     }
-    if (token && token[0]) {
+    if (token[0]) {
         curl_easy_setopt(session, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
         curl_easy_setopt(session, CURLOPT_XOAUTH2_BEARER, token);
     }
@@ -79,7 +101,7 @@ static bool explain_refusal(const Remote *remote, long status, Bytes answer, Are
                   "%s answered with status %ld", remote->base, status);
     }
     if (error->code == ERROR_UNAUTHORIZED) {
-        error_append(error, "; set $BESTIARY_TOKEN");
+        error_append(error, "; it is taken from $BESTIARY_TOKEN");
     }
     return false;
 }
@@ -105,6 +127,9 @@ static bool try_once(Bytes *out, Remote *remote, Call call, Arena *arena, Error 
     fflush(text.stream);
     out->size = text.size;
     out->bytes = text_close(&text, arena, error);
+    if (is_interrupted(remote)) {
+        return FAIL(error, ERROR_CANCELLED, "interrupted");
+    }
     if (outcome != CURLE_OK) {
         return FAIL(error, ERROR_UNAVAILABLE, "cannot reach %s: %s", remote->base,
                     curl_easy_strerror(outcome));

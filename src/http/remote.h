@@ -5,10 +5,11 @@
 #include "profile/library.h"
 
 typedef struct {
-    const char *base; /* its URL, with no slash at the end */
-    void *session;    /* libcurl's */
-    bool reached;     /* from then on, a service that is busy or restarting is waited for */
-    Uploads files;    /* reads its files by digest */
+    const char *base;   /* its URL, with no slash at the end */
+    void *session;      /* libcurl's */
+    bool reached;       /* from then on, a service that is busy or restarting is waited for */
+    Uploads files;      /* reads its files by digest */
+    bool heeds_signals; /* a call ends with ERROR_CANCELLED while a blocked signal is waiting */
 } Remote;
 
 /* It is closed with the arena, and must not move. */

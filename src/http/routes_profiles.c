@@ -170,7 +170,7 @@ bool put_profile(Exchange *exchange) {
         unsaved.origin && name_check(name, &exchange->error) ? exchange_store(exchange) : NULL;
     if (!store || !exchange_holdings(&holdings, exchange) ||
         !check_name_is_free(name, &holdings.library, exchange) ||
-        !json_decode_text(&exchange->body, &exchange->arena, &exchange->error)) {
+        !exchange_read_body(&(JsonDocument){0}, exchange)) {
         return false;
     }
     holdings.library.uploads = &(Uploads){read_unsaved, &unsaved};

@@ -101,10 +101,14 @@ static bool admit(Request *request) {
         exchange_header(exchange, "Authorization"),
         MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, ACCESS_COOKIE),
         strcmp(request->route->method, "GET") != 0};
+    const char *type = exchange_header(exchange, "Content-Type");
     const char *length = exchange_header(exchange, "Content-Length");
     exchange->user = access_check(&exchange->service->access, &credentials, request->route->role,
                                   &exchange->error);
-    return exchange->user && (!length || check_size(request, strtod(length, NULL)));
+    return exchange->user && (!length || check_size(request, strtod(length, NULL))) &&
+           (!type || !strcasestr(type, "multipart/") ||
+            FAIL(&exchange->error, ERROR_WRONG_TYPE,
+                 "the body is the file itself, not a form; with curl, use --data-binary @FILE"));
 }
 
 /* A chunked body states no length, so it is measured as it comes. */

@@ -1,6 +1,5 @@
 #include "http/submit.h"
 
-#include "accept/approve.h"
 #include "accept/check.h"
 #include "accept/shard.h"
 #include "http/decision.h"
@@ -8,9 +7,8 @@
 #include "queue/parcel.h"
 #include "report/reports.h"
 
+#include <signal.h>
 #include <stdlib.h>
-
-#define JOBS "/v1/jobs"
 
 typedef struct {
     const char *request, *server, *output;
@@ -67,16 +65,17 @@ static bool post(cJSON *urls, Submission *submission, int shard) {
     }
     RandomId key = random_id();
     const char *text = json_compact(request, arena, submission->error);
-    const cJSON *job =
-        text ? remote_json(&submission->remote, (Call){"POST", JOBS, bytes_of(text), key.text},
-                           arena, submission->error)
-             : NULL;
+    const cJSON *job = text ? remote_json(&submission->remote,
+                                          (Call){"POST", SUBMIT_JOBS, bytes_of(text), key.text},
+                                          arena, submission->error)
+                            : NULL;
     if (!job && digest_is_one(submission->error->file)) {
         submission->error->file[0] = '\0';
         submission->error->line = submission->error->column = 0;
     }
-    return job && cJSON_AddItemToArray(urls, json_format("%s" JOBS "/%s", submission->remote.base,
-                                                         json_text(job, "id")));
+    return job &&
+           cJSON_AddItemToArray(urls, json_format("%s" SUBMIT_JOBS "/%s", submission->remote.base,
+                                                  json_text(job, "id")));
 }
 
 /* Returns the job once it has succeeded, or NULL and an error. */
@@ -216,9 +215,53 @@ static bool collect_shards(Submission *submission, const cJSON *urls) {
     return going;
 }
 
+static void cancel_all(Submission *submission, const cJSON *urls) {
+    Arena *arena = submission->job->arena;
+    Error unused;
+    submission->remote.heeds_signals = false;
+    for (const cJSON *url = urls->child; url; url = url->next) {
+        const char *path = arena_printf(arena, &unused, "%s/cancel",
+                                        url->valuestring + strlen(submission->remote.base));
+        submission->remote.reached = false;
+        if (!path ||
+            !remote_json(&submission->remote, (Call){"POST", path, bytes_of("")}, arena, &unused)) {
+            return;
+        }
+    }
+}
+
+/* Whatever ends it early, a signal too, the jobs that nobody will collect are cancelled first. */
+static bool run_jobs(cJSON *urls, Submission *submission) {
+    int shards = submission->settings->shards;
+    sigset_t signals;
+    sigset_t before;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    submission->remote.heeds_signals = true;
+    bool going = true;
+    for (int shard = 0; going && shard < shards; shard++) {
+        going = post(urls, submission, shard);
+    }
+    going = going && (shards > 1 ? collect_shards(submission, urls)
+                                 : collect_one(submission, urls->child->valuestring));
+    if (!going) {
+        cancel_all(submission, urls);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return going;
+}
+
 static bool check_settings(const Submission *submission) {
     const SubmitRequest *settings = submission->settings;
     const cJSON *golden = json_get(submission->asked.root, "golden");
+    if (submission->parcel.served->suffix &&
+        path_has_suffix(settings->output, submission->parcel.served->suffix)) {
+        return FAIL_AT(
+            submission->error, "output", ERROR_BAD_PATH,
+            "this is a folder for the artifacts; the request's own \"output\" names the file");
+    }
     if (path_is_within(settings->output, cJSON_IsString(golden) ? golden->valuestring : "golden")) {
         return FAIL_AT(submission->error, "output", ERROR_CONFLICT,
                        "only approve writes among the goldens");
@@ -248,11 +291,7 @@ bool submit_run(Job *job, Error *error) {
     for (int i = 0; going && i < submission.parcel.files.count; i++) {
         going = upload(&submission, &submission.parcel.files.files[i]);
     }
-    for (int shard = 0; going && shard < settings->shards; shard++) {
-        going = post(urls, &submission, shard);
-    }
-    going = going && (settings->shards > 1 ? collect_shards(&submission, urls)
-                                           : collect_one(&submission, urls->child->valuestring));
+    going = going && run_jobs(urls, &submission);
     json_put(job->result, "kind", cJSON_CreateString(submission.parcel.kind->name));
     json_put(job->result, "jobs", json_copy(urls));
     return going;
@@ -265,48 +304,4 @@ void submit_print(FILE *out, const cJSON *result) {
         fprintf(out, "Job %s\n", url->valuestring);
     }
     job_find_kind(json_text(result, "kind"), &unused)->print(out, result);
-}
-
-/* What is named or, with nothing named, all that was approved on the server. */
-static bool choose_cases(NameList *out, const ApproveRequest *request, const cJSON *job,
-                         Arena *arena, Error *error) {
-    cJSON *names = json_own(cJSON_CreateArray(), arena, error);
-    const cJSON *item;
-    cJSON_ArrayForEach (item, json_get(request->all ? json_get(job, "result") : job,
-                                       request->all ? "cases" : "approvals")) {
-        const cJSON *name;
-        cJSON_ArrayForEach (name, json_get(item, "cases")) {
-            cJSON_AddItemToArray(names, json_copy(name));
-        }
-        if (json_get(item, "folder")) {
-            cJSON_AddItemToArray(names, json_copy(json_get(item, "name")));
-        }
-    }
-    return names &&
-           field_read(out, fields_find(&approve_table, "cases"), names,
-                      &(FieldReader){.arena = arena, .error = error}) &&
-           (out->count > 0 || FAIL_AT(error, "from", ERROR_NOT_APPROVABLE,
-                                      "nobody has approved any of this job; review it, or name its "
-                                      "cases, or give --all"));
-}
-
-bool submit_fetch_approval(Job *job, Error *error) {
-    const ApproveRequest *request = job->request;
-    const char *path = strstr(request->from, JOBS "/");
-    if (!path || request->prune || (request->all && request->suite.cases.count > 0)) {
-        return FAIL_AT(error, "from", ERROR_USAGE,
-                       "a job's URL is SERVER" JOBS
-                       "/ID, and goes with some cases, or --all, or neither");
-    }
-    const char *server =
-        arena_printf(job->arena, error, "%.*s", (int)(path - request->from), request->from);
-    Remote remote;
-    const cJSON *checked = server && remote_open(&remote, server, job->arena, error)
-                               ? remote_json(&remote, (Call){"GET", path}, job->arena, error)
-                               : NULL;
-    SuiteRequest place = request->suite;
-    return checked &&
-           (place.cases.count > 0 ||
-            choose_cases(&place.cases, request, checked, job->arena, error)) &&
-           decision_apply(job->result, checked, &remote.files, &place, job->arena, error);
 }

@@ -3,6 +3,8 @@
 
 #include "job/job.h"
 
+#define SUBMIT_JOBS "/v1/jobs"
+
 extern const FieldTable submit_table;
 
 /* The result is the job's own, as if it had run here, with its "jobs" added. */

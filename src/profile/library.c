@@ -76,8 +76,17 @@ static const char *find_shipped(const Library *library, const char *path, Arena 
     }
     const char *own =
         library->folder ? arena_printf(arena, error, "%s/%s", library->folder, path) : NULL;
-    return own && file_exists(own) ? own
-                                   : arena_printf(arena, error, LIBRARY_BUILTIN_PREFIX "%s", path);
+    if (own && file_exists(own)) {
+        return own;
+    }
+    if (!strchr(path, '#') && !embedded_find("profiles", path)) {
+        error_set(
+            error, ERROR_NOT_FOUND,
+            "the server has no \"%s\"; upload the file to /v1/files, and give its sha256: name",
+            path);
+        return NULL;
+    }
+    return arena_printf(arena, error, LIBRARY_BUILTIN_PREFIX "%s", path);
 }
 
 const char *library_beside(const Library *library, const char *origin, const char *path,
@@ -285,6 +294,9 @@ static bool find_by_name(const char **origin, const Library *library, const char
     suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "profile", error);
     if (library->no_fallback) {
         error_append(error, " (a suite reaches a built-in profile only as builtin:NAME)");
+    } else if (!library->uploads && !suggestion_best(&suggestion)) {
+        error_append(error, " (it is not built in, and there is no %s/%s.json)",
+                     library->folder ? library->folder : LIBRARY_DEFAULT_FOLDER, name);
     }
     return false;
 }

@@ -41,7 +41,7 @@ bool library_open(Library *out, const char *folder, Error *error);
 /* What a command covers when it names no profile: the folder's, or with no folder the built-in
  * ones. */
 static inline Library library_own(Library library) {
-    library.no_fallback = library.folder != NULL;
+    library.no_fallback = true;
     return library;
 }
 

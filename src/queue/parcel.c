@@ -104,7 +104,8 @@ static cJSON *seal_profile(const Sealer *sealer, const Library *library, const c
 bool seal_profiles(const Sealer *sealer, const Library *library, cJSON *object,
                    bool all_by_default) {
     const cJSON *named = json_get(object, "profile");
-    if (!named && (!all_by_default || (sealer->for_client && !library->folder))) {
+    if (!named &&
+        (!all_by_default || (sealer->for_client && !library->folder && !library->no_fallback))) {
         return true;
     }
     named = named ? named : cast_name_all(library, sealer->arena, sealer->error);
@@ -120,7 +121,8 @@ bool seal_profiles(const Sealer *sealer, const Library *library, cJSON *object,
         }
     }
     json_put(object, "profile", json_copy(sealed));
-    return true;
+    return sealed->child || FAIL_AT(sealer->error, "profile", ERROR_MISSING_FIELD,
+                                    "name a profile; there is no folder that has any");
 }
 
 static bool choose_kind(Parcel *parcel, Error *error) {
@@ -161,7 +163,12 @@ static bool take_local_fields(Sealer *sealer, const cJSON *original) {
     if (sealer->for_client) {
         bool is_sheet = parcel->kind->table == &sheet_order_table;
         const char *golden = cJSON_GetStringValue(json_get(original, "golden"));
-        sealer->golden = golden || !file_exists("golden/" SUITE_FILE) ? golden : "golden";
+        /* From the wrong folder, a check of the server's own suite would pass whatever was changed
+         * here. */
+        bool needs_suite = !json_get(original, "profile");
+        bool by_default = !json_get(parcel->request, "golden") &&
+                          (needs_suite || file_exists("golden/" SUITE_FILE));
+        sealer->golden = by_default ? "golden" : golden;
         if (!library_open(&sealer->library, cJSON_GetStringValue(json_get(original, "profiles")),
                           sealer->error)) {
             return false;
@@ -237,6 +244,10 @@ bool parcel_seal(Parcel *out, const cJSON *request, const Holdings *holdings, Ar
         return FAIL(error, ERROR_WRONG_TYPE, "a request is an object, not %s",
                     json_type_name(request));
     }
+    if (json_get(request, "parts") || json_get(request, "extends")) {
+        return FAIL(error, ERROR_WRONG_TYPE,
+                    "this is a profile; a request names one, or holds it, as its \"profile\"");
+    }
     *out = (Parcel){.request = json_own(json_copy(request), arena, error)};
     Sealer sealer = {out,
                      !holdings,
@@ -260,7 +271,9 @@ bool parcel_seal(Parcel *out, const cJSON *request, const Holdings *holdings, Ar
         (holdings && !parcel_vet(&sealer, read)) ||
         !seal_output(&sealer, "output", out->served->suffix) ||
         !seal_output(&sealer, "save_baseline", ".json") ||
-        !seal_all(&sealer, cJSON_IsString(golden) || cJSON_IsNull(golden) ? NULL : golden)) {
+        !seal_all(&sealer, cJSON_IsString(golden) || cJSON_IsNull(golden) || cJSON_IsFalse(golden)
+                               ? NULL
+                               : golden)) {
         return false;
     }
     json_put(out->request, "kind", cJSON_CreateString(out->kind->name));

@@ -43,8 +43,11 @@ static bool read_document(JsonDocument *out, Packer *packer) {
     Error *error = sealer->error;
     Bytes text = bytes_of("{}");
     if (!packer->sent && sealer->golden) {
-        const char *path = arena_printf(arena, error, "%s/" SUITE_FILE, sealer->golden);
-        return path && json_load(out, path, arena, error);
+        bool loaded = suite_load_document(out, sealer->golden, arena, error);
+        if (!loaded && sealer->for_client && error->code == ERROR_NOT_FOUND) {
+            error_append(error, "; to use the server's suite, give \"golden\": false");
+        }
+        return loaded;
     }
     if (packer->sent && !fields_read(&packer->spec, &golden_table, packer->sent,
                                      &(FieldReader){.arena = arena, .error = error})) {

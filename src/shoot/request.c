@@ -130,8 +130,9 @@ bool cast_load_or_own(Cast *out, const cJSON *profile, const Library *library, A
                       Error *error) {
     Library own = profile ? *library : library_own(*library);
     return cast_load(out, profile, &own, true, arena, error) &&
-           (out->count > 0 || FAIL_AT(error, "profile", ERROR_MISSING_FIELD,
-                                      "name a profile; %s has none", library->folder));
+           (out->count > 0 ||
+            FAIL_AT(error, "profile", ERROR_MISSING_FIELD, "name a profile; the folder %s has none",
+                    library->folder ? library->folder : "./" LIBRARY_DEFAULT_FOLDER));
 }
 
 bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error) {

@@ -182,6 +182,7 @@ test("an approval is recorded by tile, and written where the server was told to"
 
 test("submit sends a checkout's files, and leaves what the command itself would", async () => {
   const within = { cwd: "team" };
+  place.write("check.json", { kind: "check" });
   place.write("team/art/base.json", PEBBLE);
   place.write("team/profiles/one.json", { extends: "../art/base.json" });
   place.write("team/golden/suite.json", { cases: { one: { kind: "render", size: "32x32" }, two: { kind: "render", profile: "art/base.json", size: "32x32", seed: 2 } } });
@@ -205,6 +206,8 @@ test("submit sends a checkout's files, and leaves what the command itself would"
   }
   assert.equal((await submit(2, { profile: "nobody" })).error.code, "unknown_name");
   assert.equal((await submit(2, { profile: "fox_cub", set: { "budget.triangles": 9 } })).error.code, "over_budget");
+  assert.match((await place.run(2, "submit", "--server", server.url, "../../check.json", { cwd: "team/art" })).error.message, /no suite/);
+  assert.equal((await submit(0, { kind: "check", cases: ["pebble"], golden: false })).cases[0].name, "pebble");
   await place.run(3, "submit", "--server", "http://127.0.0.1:1", "request.json", within);
 });
 

@@ -62,6 +62,15 @@ serviceTest("a job shows its progress, holds up no picture, and stops when cance
   await server.result({ ...QUICK, seed: 2 });
 });
 
+serviceTest("an interrupted submit cancels its jobs", async (place) => {
+  const server = await place.serve(["--workers=0"]);
+  place.write("sweep.json", ENDLESS_SWEEP);
+  const submit = place.start(["submit", "--server", server.url, "sweep.json", "--shards=2"]);
+  await until(async () => (await server.ask("/v1/jobs")).body.jobs.length === 2);
+  await submit.stop("SIGINT");
+  assert.equal((await server.ask("/v1/jobs?status=cancelled")).body.jobs.length, 2);
+});
+
 serviceTest("a driver that hangs costs a try, and the third fails the job", async (place) => {
   const server = await place.serve(["--workers=1", "--hang=0.001", "--lease=0.5"]);
   const job = await server.ended(await server.submit({ profile: "plush_spider", size: "4096x4096", zoom: 3, lod: "close" }));
