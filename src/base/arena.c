@@ -51,7 +51,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size, Error *error) {
 
 bool arena_adopt(Arena *arena, void *object, void (*release)(void *), Error *error) {
     if (!object) {
-        return FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+        return FAIL_OUT_OF_MEMORY(error);
     }
     if (!arena_allocate(arena, 0, 0, error)) {
         release(object);

@@ -97,6 +97,20 @@ float linear_to_srgb(float linear) {
     return linear <= 0.0031308F ? linear * 12.92F : 1.055F * power(linear, 1 / 2.4F) - 0.055F;
 }
 
+void srgb_fill_table(float linear[256]) {
+    for (int level = 0; level < 256; level++) {
+        linear[level] = srgb_to_linear((float)level / 255);
+    }
+}
+
+uint8_t byte_from_share(float share) {
+    return (uint8_t)(255 * clamp(share, 0, 1) + 0.5F);
+}
+
+uint8_t byte_from_linear(float linear) {
+    return byte_from_share(linear_to_srgb(clamp(linear, 0, 1)));
+}
+
 Vec3 color_linear(Color color) {
     return vec3(srgb_to_linear((float)color.r / 255), srgb_to_linear((float)color.g / 255),
                 srgb_to_linear((float)color.b / 255));

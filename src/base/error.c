@@ -64,6 +64,10 @@ void error_set(Error *error, ErrorCode code, const char *format, ...) {
     *error = fresh;
 }
 
+void error_set_out_of_memory(Error *error) {
+    error_set(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+}
+
 void error_append(Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

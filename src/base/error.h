@@ -64,13 +64,15 @@ typedef struct {
 /* Starts a new error, with no place yet. */
 void error_set(Error *error, ErrorCode code, const char *format, ...) PRINTF_LIKE(3);
 void error_append(Error *error, const char *format, ...) PRINTF_LIKE(2);
+void error_set_out_of_memory(Error *error);
 /* Puts a key in front of the path, unless the error already belongs to another file. */
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 /* Names the file, unless a deeper caller already has. */
 void error_set_file(Error *error, const char *file);
 
-/* The same three as expressions that are false, for `return FAIL(...)`. */
+/* The same as expressions that are false, for `return FAIL(...)`. */
 #define FAIL(error, ...) (error_set(error, __VA_ARGS__), false)
+#define FAIL_OUT_OF_MEMORY(error) (error_set_out_of_memory(error), false)
 #define FAIL_WITHIN(error, ...) (error_prefix(error, __VA_ARGS__), false)
 #define FAIL_IN_FILE(error, file) (error_set_file(error, file), false)
 #define FAIL_AT(error, key, ...) (error_set(error, __VA_ARGS__), FAIL_WITHIN(error, "%s", key))

@@ -332,13 +332,8 @@ static bool read_choice(void *slot, const Field *field, const cJSON *value,
     if (!cJSON_IsString(value)) {
         return fail_type("a name", value, reader);
     }
-    *out = choice_find(&field->choices, value->valuestring);
-    if (*out != FIELD_ABSENT) {
-        return true;
-    }
-    Suggestion suggestion = suggestion_for(value->valuestring);
-    choice_offer(&field->choices, &suggestion);
-    return FAIL_UNKNOWN(reader->error, &suggestion, field->name);
+    *out = choice_require(&field->choices, value->valuestring, field->name, reader->error);
+    return *out != FIELD_ABSENT;
 }
 
 static bool read_object(void *slot, const Field *field, const cJSON *value,

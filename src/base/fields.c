@@ -50,6 +50,16 @@ void choice_offer(const Choices *choices, Suggestion *suggestion) {
     }
 }
 
+int choice_require(const Choices *choices, const char *name, const char *kind, Error *error) {
+    int row = choice_find(choices, name);
+    if (row == FIELD_ABSENT) {
+        Suggestion suggestion = suggestion_for(name);
+        choice_offer(choices, &suggestion);
+        suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, kind, error);
+    }
+    return row;
+}
+
 static bool read_member(char *out, const Field *field, const cJSON *object,
                         const FieldReader *reader) {
     return field_read(out + field->offset, field, json_get(object, field->name), reader) ||

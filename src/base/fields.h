@@ -148,6 +148,8 @@ const char *choice_name(const Choices *choices, int index);
 const FieldTable *choice_table(const Choices *choices, int index);
 /* The row of that name, or FIELD_ABSENT. */
 int choice_find(const Choices *choices, const char *name);
+/* As choice_find, with an error that calls the rows `kind` and suggests one. */
+int choice_require(const Choices *choices, const char *name, const char *kind, Error *error);
 void choice_offer(const Choices *choices, Suggestion *suggestion);
 
 static inline bool given(float value) {

@@ -150,7 +150,7 @@ double json_number(const cJSON *object, const char *name) {
     return member && cJSON_IsNumber(member) ? member->valuedouble : 0;
 }
 
-void json_offer_keys(const cJSON *object, Suggestion *suggestion) {
+static void offer_keys(const cJSON *object, Suggestion *suggestion) {
     const cJSON *child;
     cJSON_ArrayForEach (child, object) {
         if (child->string) {
@@ -163,7 +163,7 @@ cJSON *json_require(const cJSON *object, const char *name, const char *kind, Err
     cJSON *member = json_get(object, name);
     if (!member) {
         Suggestion suggestion = suggestion_for(name);
-        json_offer_keys(object, &suggestion);
+        offer_keys(object, &suggestion);
         suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, kind, error);
     }
     return member;
@@ -218,12 +218,16 @@ cJSON *json_float(float value) {
     return cJSON_CreateNumber(strtod(digits, NULL));
 }
 
-cJSON *json_vec3(Vec3 value) {
+cJSON *json_floats(const float *values, int count) {
     cJSON *array = cJSON_CreateArray();
-    cJSON_AddItemToArray(array, json_float(value.x));
-    cJSON_AddItemToArray(array, json_float(value.y));
-    cJSON_AddItemToArray(array, json_float(value.z));
+    for (int i = 0; i < count; i++) {
+        cJSON_AddItemToArray(array, json_float(values[i]));
+    }
     return array;
+}
+
+cJSON *json_vec3(Vec3 value) {
+    return json_floats((float[]){value.x, value.y, value.z}, 3);
 }
 
 cJSON *json_rounded(double value, int decimals) {

@@ -43,7 +43,6 @@ const char *json_text(const cJSON *object, const char *name);
 double json_number(const cJSON *object, const char *name);
 /* As json_get, with an error that calls the members `kind` and suggests one. */
 cJSON *json_require(const cJSON *object, const char *name, const char *kind, Error *error);
-void json_offer_keys(const cJSON *object, Suggestion *suggestion);
 /* "a list", "text", "a number"... */
 const char *json_type_name(const cJSON *value);
 
@@ -53,6 +52,7 @@ void json_remove(cJSON *object, const char *name);
 cJSON *json_append_object(cJSON *array);
 /* The shortest decimal that reads back as the same float. */
 cJSON *json_float(float value);
+cJSON *json_floats(const float *values, int count);
 cJSON *json_vec3(Vec3 value);
 cJSON *json_rounded(double value, int decimals);
 cJSON *json_format(const char *format, ...) PRINTF_LIKE(1);

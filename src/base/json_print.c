@@ -110,5 +110,5 @@ const char *json_pretty(const cJSON *tree, Arena *arena, Error *error) {
 
 bool json_save(const cJSON *tree, const char *path, Arena *arena, Error *error) {
     const char *text = json_pretty(tree, arena, error);
-    return text && file_write(path, (Bytes){text, strlen(text)}, error);
+    return text && file_write(path, bytes_of(text), error);
 }

@@ -46,14 +46,9 @@ Vec3 direction_from(float azimuth, float elevation) {
 }
 
 Vec3 fibonacci_direction(int index, int count) {
-    const float golden_angle = 137.50776F;
     float y = 1 - (float)(2 * index + 1) / (float)count;
-    Vec3 level = vec3_scale(direction_from(golden_angle * (float)index, 0), sqrtf(1 - y * y));
+    Vec3 level = vec3_scale(direction_from(GOLDEN_ANGLE * (float)index, 0), sqrtf(1 - y * y));
     return vec3(level.x, y, level.z);
-}
-
-Affine affine_identity(void) {
-    return affine_translation(vec3(0, 0, 0));
 }
 
 Affine affine_translation(Vec3 offset) {

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define PI 3.14159265358979323846F
+#define GOLDEN_ANGLE 137.50776F
 
 typedef struct {
     float x, y;
@@ -179,6 +180,23 @@ static inline float vec3_greatest(Vec3 v) {
     return max_float(v.x, max_float(v.y, v.z));
 }
 
+/* From 0 to 1: how far along the segment its nearest point to `point` is. */
+static inline float segment_share(Vec3 point, Vec3 from, Vec3 to) {
+    Vec3 edge = vec3_sub(to, from);
+    return clamp(vec3_dot(vec3_sub(point, from), edge) / max_float(vec3_dot(edge, edge), 1e-30F), 0,
+                 1);
+}
+
+/* Its length is twice the area. It points to where the corners are seen counter-clockwise. */
+static inline Vec3 triangle_normal(Vec3 a, Vec3 b, Vec3 c) {
+    return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+}
+
+/* The value at barycentric `weights`, from those at the corners. */
+static inline Vec3 triangle_mix(Vec3 a, Vec3 b, Vec3 c, Vec3 weights) {
+    return vec3_along(vec3_along(vec3_scale(a, weights.x), b, weights.y), c, weights.z);
+}
+
 /* Azimuth turns from +Z toward +X; elevation rises toward +Y. */
 Vec3 direction_from(float azimuth, float elevation);
 /* One of `count` directions spread evenly over the sphere, from the top down. */
@@ -204,7 +222,6 @@ static inline Affine affine_add(Affine sum, const Affine *frame, float weight) {
                     vec3_along(sum.origin, frame->origin, weight)};
 }
 
-Affine affine_identity(void);
 Affine affine_translation(Vec3 offset);
 Affine affine_scaling(Vec3 factors);
 /* Turns about Z, then X, then Y: roll, pitch, yaw. */
@@ -240,6 +257,10 @@ static inline Vec3 bounds_corner(Bounds bounds, int corner) {
     return vec3(corner & 1 ? bounds.high.x : bounds.low.x,
                 corner & 2 ? bounds.high.y : bounds.low.y,
                 corner & 4 ? bounds.high.z : bounds.low.z);
+}
+
+static inline Vec3 bounds_nearest(Bounds bounds, Vec3 point) {
+    return vec3_max(bounds.low, vec3_min(bounds.high, point));
 }
 
 static inline Vec3 bounds_size(Bounds bounds) {

@@ -5,7 +5,7 @@
 bool text_open(Text *text, Error *error) {
     *text = (Text){0};
     text->stream = open_memstream(&text->bytes, &text->size);
-    return text->stream || FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+    return text->stream || FAIL_OUT_OF_MEMORY(error);
 }
 
 char *text_close(Text *text, Arena *arena, Error *error) {

@@ -54,6 +54,10 @@ bool creature_grow_in_place(Creature *out, const Profile *profile, Arena *arena,
 
 /* The entry of that name, or NO_PART and an error. */
 int creature_find_entry(const Creature *creature, const char *name, Error *error);
+/* Whether any part does. */
+bool creature_wears(const Creature *creature, CoatKind kind);
+/* The first step of growing: fills `entries`, which has room, and checks the form of each. */
+bool creature_read_entries(Creature *creature, Arena *arena, Error *error);
 
 static inline bool part_is_solid(const Part *part) {
     return shape_methods(&part->spec.shape) != NULL;
@@ -65,4 +69,15 @@ static inline bool part_wears(const Part *part, CoatKind kind) {
 
 static inline const char *part_name(const Creature *creature, const Part *part) {
     return creature->entries[part->entry].name;
+}
+
+/* From the part's own frame to the creature's. */
+static inline SurfacePoint part_place(const Part *part, SurfacePoint own) {
+    return (SurfacePoint){affine_point(&part->frame, own.position),
+                          affine_vector(&part->frame, own.normal)};
+}
+
+/* Twins share a scope's stream, but their coats differ. */
+static inline Random part_coat_stream(const Part *part) {
+    return random_named(part->scope.stream, part->twin ? "twin coat" : "coat");
 }

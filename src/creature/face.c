@@ -153,7 +153,7 @@ static bool covers(const Feature *feature, const Vec3 corners[3]) {
     reach.z = 1.5F * max_float(reach.x, reach.y);
     Vec3 low = vec3_sub(vec3_min(corners[0], vec3_min(corners[1], corners[2])), reach);
     Vec3 high = vec3_add(vec3_max(corners[0], vec3_max(corners[1], corners[2])), reach);
-    float facing = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])).z;
+    float facing = triangle_normal(corners[0], corners[1], corners[2]).z;
     return vec3_greatest(low) < 0 && vec3_least(high) > 0 &&
            (facing > 0) != affine_is_mirrored(&feature->frame);
 }

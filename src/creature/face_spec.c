@@ -33,8 +33,10 @@ static const Field eyes_fields[] = {
           .help = "The shortest and longest wait for a blink. [0, 0] never blinks."),
 };
 
-/* In the order of face.frag. */
-static const char *const mouth_styles[] = {"cat", "smile", "bunny", "beaver"};
+static const char *const mouth_styles[] = {[MOUTH_CAT] = "cat",
+                                           [MOUTH_SMILE] = "smile",
+                                           [MOUTH_BUNNY] = "bunny",
+                                           [MOUTH_BEAVER] = "beaver"};
 
 static const Field mouth_fields[] = {
     FEATURE_FIELDS(0, -22, "#4a2626", 28.6, 1),

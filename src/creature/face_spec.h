@@ -17,6 +17,14 @@ typedef struct {
     Vec2 blink_interval;
 } EyesSpec;
 
+/* In the order of face.frag. */
+enum {
+    MOUTH_CAT,
+    MOUTH_SMILE,
+    MOUTH_BUNNY,
+    MOUTH_BEAVER
+};
+
 typedef struct {
     FeatureSpec feature;
     int style;

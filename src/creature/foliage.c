@@ -16,9 +16,7 @@ SurfacePoint grower_cast(const Grower *grower, Vec3 direction) {
     Surface own = part_surface(part);
     Surface skin = blend_surface(&grower->blend);
     Vec3 ray = vec3_unit(vec3_mul(direction, bounds_size(part->extent.bounds)));
-    SurfacePoint point = surface_cast(&own, part->extent.centre, ray);
-    point = (SurfacePoint){affine_point(&part->frame, point.position),
-                           affine_vector(&part->frame, point.normal)};
+    SurfacePoint point = part_place(part, surface_cast(&own, part->extent.centre, ray));
     bool buried = skin.distance(skin.solid, point.position) < -0.3F * grower->spec->leaf_size;
     return buried ? point : surface_project(&skin, point.position);
 }
@@ -147,7 +145,7 @@ bool foliage_grow(Foliage *out, const Creature *creature, const Clearing *cleari
             continue;
         }
         grower.spec = &part->spec.coat->foliage;
-        grower.stream = random_named(part->scope.stream, part->twin ? "twin coat" : "coat");
+        grower.stream = part_coat_stream(part);
         if (!blend_make(&grower.blend, creature, part->blend_root, arena, error)) {
             return false;
         }

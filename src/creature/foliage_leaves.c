@@ -5,7 +5,6 @@ enum {
     MOST_FLOWERS = 3
 };
 
-#define GOLDEN_ANGLE 137.50776F
 #define CROWN_SCALE 1.18F
 #define EDGE_SCALE 0.62F
 

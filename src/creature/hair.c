@@ -31,10 +31,7 @@ static float survey(Planter *planter, int index) {
     for (int triangle = 0; triangle < skin->triangle_count; triangle++) {
         const uint32_t *at = skin->indices + 3 * triangle;
         if (skin->vertices[at[0]].part == index) {
-            Vec3 a = skin->vertices[at[0]].position;
-            area += vec3_length(vec3_cross(vec3_sub(skin->vertices[at[1]].position, a),
-                                           vec3_sub(skin->vertices[at[2]].position, a))) /
-                    2;
+            area += vec3_length(skin_triangle_normal(skin, at)) / 2;
             planter->triangles[planter->triangle_count] = triangle;
             planter->areas[planter->triangle_count++] = area;
         }
@@ -56,10 +53,6 @@ static const uint32_t *pick_triangle(const Planter *planter, float share) {
     return planter->skin->indices + 3 * planter->triangles[low];
 }
 
-static Vec3 weighted(Vec3 a, Vec3 b, Vec3 c, Vec3 weights) {
-    return affine_vector(&(Affine){a, b, c}, weights);
-}
-
 static Vec3 random_offset(Random *stream) {
     Vec3 offset;
     offset.x = random_between(stream, -1, 1);
@@ -74,11 +67,8 @@ static float take_paint(Strand *strand, const Planter *planter, const uint32_t a
     const Skin *skin = planter->skin;
     float pile = 1;
     for (int n = 0; n < skin->paint_layers; n++) {
-        const PaintLayer *layers = skin->paint + n;
-        size_t stride = (size_t)skin->paint_layers;
-        PaintLayer layer = layers[at[0] * stride];
-        layer.coordinates = weighted(layer.coordinates, layers[at[1] * stride].coordinates,
-                                     layers[at[2] * stride].coordinates, weights);
+        PaintLayer layer = skin->paint[(int)at[0] * skin->paint_layers + n];
+        layer.coordinates = skin_paint_coordinates(skin, at, n, weights);
         float share = paint_share(&layer);
         strand->color = vec3_mix(strand->color, layer.color, layer.opacity * share);
         pile = min_float(pile, mix(1, paint_pile(&layer), share));
@@ -154,8 +144,8 @@ static void plant(const Planter *planter, Random stream) {
                        : weights.y > weights.z             ? b
                                                            : c),
                      .color = planter->color};
-    strand.root.position = weighted(a->position, b->position, c->position, weights);
-    strand.root.normal = vec3_unit(weighted(a->normal, b->normal, c->normal, weights));
+    strand.root.position = triangle_mix(a->position, b->position, c->position, weights);
+    strand.root.normal = vec3_unit(triangle_mix(a->normal, b->normal, c->normal, weights));
     strand.root.openness = vec3_dot(vec3(a->openness, b->openness, c->openness), weights);
     strand.rank = random_between(&stream, 0, 1);
     float length = coat->reach * take_paint(&strand, planter, at, weights) *
@@ -193,8 +183,7 @@ bool hair_grow(Hair *out, const Creature *creature, const Skin *skin, const Clea
     *out = (Hair){ARENA_NEW(arena, Strand, total, error), 0};
     for (int i = 0; out->strands && i < creature->part_count; i++) {
         int count = (int)survey(&planter, i);
-        Random stream =
-            random_named(planter.part->scope.stream, planter.part->twin ? "twin coat" : "coat");
+        Random stream = part_coat_stream(planter.part);
         for (int number = 0; number < count; number++) {
             plant(&planter, random_indexed(stream, (uint64_t)number));
         }

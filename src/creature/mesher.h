@@ -11,6 +11,12 @@ typedef struct {
         cell; /* of the first, rough mesh: the same at every level, so that all have one topology */
 } MeshDetail;
 
+/* The corners are counter-clockwise in the part's own frame, which may be mirrored. */
+static inline void mesher_add_triangle(Mesh *mesh, const Part *part, int a, int b, int c) {
+    bool mirrored = affine_is_mirrored(&part->frame);
+    mesh_add_triangle(mesh, a, mirrored ? c : b, mirrored ? b : c);
+}
+
 /* A regular shape, from its own grid of points. */
 bool mesher_lathe(Mesh *mesh, const Part *part, MeshDetail detail, Error *error);
 

@@ -2,13 +2,7 @@
 #include "creature/mesher.h"
 
 static int add_point(Mesh *mesh, const Part *part, Vec3 position, Vec3 normal) {
-    return mesh_add_point(mesh, (SurfacePoint){affine_point(&part->frame, position),
-                                               affine_vector(&part->frame, normal)});
-}
-
-static void add_triangle(Mesh *mesh, const Part *part, int a, int b, int c) {
-    bool mirrored = affine_is_mirrored(&part->frame);
-    mesh_add_triangle(mesh, a, mirrored ? c : b, mirrored ? b : c);
+    return mesh_add_point(mesh, part_place(part, (SurfacePoint){position, normal}));
 }
 
 static int cuts_for(const ObjMesh *source, float longest_edge) {
@@ -36,10 +30,10 @@ static void add_cut_triangle(Mesh *mesh, const Part *part, const ObjMesh *source
             int own = add_point(mesh, part, affine_vector(&positions, weights),
                                 vec3_unit(affine_vector(&normals, weights)));
             if (across > 0) {
-                add_triangle(mesh, part, own - row - 1, own - 1, own);
+                mesher_add_triangle(mesh, part, own - row - 1, own - 1, own);
             }
             if (across > 0 && across < row) {
-                add_triangle(mesh, part, own - row - 1, own, own - row);
+                mesher_add_triangle(mesh, part, own - row - 1, own, own - row);
             }
         }
     }
@@ -61,7 +55,7 @@ bool mesher_copy(Mesh *mesh, const Part *part, float longest_edge, Error *error)
         if (cuts > 1) {
             add_cut_triangle(mesh, part, source, at, cuts);
         } else {
-            add_triangle(mesh, part, at[0], at[1], at[2]);
+            mesher_add_triangle(mesh, part, at[0], at[1], at[2]);
         }
     }
     return true;
@@ -69,13 +63,13 @@ bool mesher_copy(Mesh *mesh, const Part *part, float longest_edge, Error *error)
 
 /* One with no area, as at a pole, is left out. */
 static void add_facet(Mesh *mesh, const Part *part, Vec3 a, Vec3 b, Vec3 c) {
-    Vec3 area = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    Vec3 area = triangle_normal(a, b, c);
     Vec3 size = bounds_size(part->extent.bounds);
     if (vec3_length(area) > 1e-7F * vec3_dot(size, size)) {
         int first = add_point(mesh, part, a, vec3_unit(area));
         add_point(mesh, part, b, vec3_unit(area));
         add_point(mesh, part, c, vec3_unit(area));
-        add_triangle(mesh, part, first, first + 1, first + 2);
+        mesher_add_triangle(mesh, part, first, first + 1, first + 2);
     }
 }
 

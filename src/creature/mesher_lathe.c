@@ -2,7 +2,7 @@
 
 enum {
     MAX_STEPS = 32,
-    MAX_STOPS = 8 * MAX_STEPS + 1
+    MAX_STOPS = SHAPE_MAX_UNITS * MAX_STEPS
 };
 
 typedef struct {
@@ -52,13 +52,8 @@ static Stops find_stops(const Shape *shape, bool around, MeshDetail detail) {
 static int add_point(Mesh *mesh, const Part *part, float u, float v) {
     Surface surface = part_surface(part);
     Vec3 point = point_on(&part->spec.shape, true, u, v);
-    return mesh_add_point(
-        mesh, (SurfacePoint){affine_point(&part->frame, point),
-                             affine_vector(&part->frame, surface_normal(&surface, point))});
-}
-
-static void add_triangle(Mesh *mesh, bool mirrored, int a, int b, int c) {
-    mesh_add_triangle(mesh, a, mirrored ? c : b, mirrored ? b : c);
+    return mesh_add_point(mesh,
+                          part_place(part, (SurfacePoint){point, surface_normal(&surface, point)}));
 }
 
 bool mesher_lathe(Mesh *mesh, const Part *part, MeshDetail detail, Error *error) {
@@ -78,17 +73,16 @@ bool mesher_lathe(Mesh *mesh, const Part *part, MeshDetail detail, Error *error)
     }
     int bottom = add_point(mesh, part, 0, 0);
     int top = add_point(mesh, part, 0, (float)shape_methods(shape)->rows);
-    bool mirrored = affine_is_mirrored(&part->frame);
     for (int i = 0; i < width * rings; i++) {
         int beside = i - i % width + (i + 1) % width;
         if (i < width) {
-            add_triangle(mesh, mirrored, bottom, beside, i);
+            mesher_add_triangle(mesh, part, bottom, beside, i);
         }
         if (i / width == rings - 1) {
-            add_triangle(mesh, mirrored, i, beside, top);
+            mesher_add_triangle(mesh, part, i, beside, top);
         } else {
-            add_triangle(mesh, mirrored, i, beside, beside + width);
-            add_triangle(mesh, mirrored, i, beside + width, i + width);
+            mesher_add_triangle(mesh, part, i, beside, beside + width);
+            mesher_add_triangle(mesh, part, i, beside + width, i + width);
         }
     }
     return true;

@@ -89,12 +89,6 @@ bool model_make(Model *out, ObjMesh mesh, Vec3 scale, Arena *arena, Error *error
     return true;
 }
 
-static float along_edge(Vec3 point, Vec3 from, Vec3 to) {
-    Vec3 edge = vec3_sub(to, from);
-    return clamp(vec3_dot(vec3_sub(point, from), edge) / max_float(vec3_dot(edge, edge), 1e-30F), 0,
-                 1);
-}
-
 typedef struct {
     float square; /* of the distance */
     int triangle;
@@ -126,7 +120,7 @@ static void try_triangle(Nearest *nearest, const Model *model, int triangle, Vec
     if (vec3_dot(gap, gap) > nearest->square) {
         return;
     }
-    Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    Vec3 normal = triangle_normal(a, b, c);
     Vec3 areas = vec3(vec3_dot(vec3_cross(b, c), normal), vec3_dot(vec3_cross(c, a), normal),
                       vec3_dot(vec3_cross(a, b), normal));
     if (vec3_least(areas) > 0) {
@@ -134,21 +128,21 @@ static void try_triangle(Nearest *nearest, const Model *model, int triangle, Vec
                  triangle);
     }
     if (areas.x <= 0) {
-        float t = along_edge(point, at.y, at.z);
+        float t = segment_share(point, at.y, at.z);
         consider(nearest, &at, vec3(0, 1 - t, t), point, triangle);
     }
     if (areas.y <= 0) {
-        float t = along_edge(point, at.z, at.x);
+        float t = segment_share(point, at.z, at.x);
         consider(nearest, &at, vec3(t, 0, 1 - t), point, triangle);
     }
     if (areas.z <= 0) {
-        float t = along_edge(point, at.x, at.y);
+        float t = segment_share(point, at.x, at.y);
         consider(nearest, &at, vec3(1 - t, t, 0), point, triangle);
     }
 }
 
 static float square_to(const ModelNode *node, Vec3 point) {
-    Vec3 way = vec3_sub(point, vec3_max(node->bounds.low, vec3_min(node->bounds.high, point)));
+    Vec3 way = vec3_sub(point, bounds_nearest(node->bounds, point));
     return vec3_dot(way, way);
 }
 
@@ -177,9 +171,8 @@ float model_distance(const Model *model, Vec3 point, int *hint) {
     Affine at = corners_of(model, nearest.triangle);
     Affine outward = {model->outward[places[vertices[0]]], model->outward[places[vertices[1]]],
                       model->outward[places[vertices[2]]]};
-    Vec3 normal = vec3_least(nearest.weights) > 0
-                      ? vec3_cross(vec3_sub(at.y, at.x), vec3_sub(at.z, at.x))
-                      : affine_vector(&outward, nearest.weights);
+    Vec3 normal = vec3_least(nearest.weights) > 0 ? triangle_normal(at.x, at.y, at.z)
+                                                  : affine_vector(&outward, nearest.weights);
     return copysignf(sqrtf(nearest.square),
                      vec3_dot(vec3_sub(point, affine_vector(&at, nearest.weights)), normal));
 }

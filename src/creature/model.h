@@ -5,8 +5,8 @@
 
 typedef struct {
     Bounds bounds;
-    int first, count; /* of `order`, in a leaf. Otherwise the count is 0, and children come next and
-                         at `first` */
+    /* A leaf's run of `order`. Otherwise the count is 0, and children come next and at `first`. */
+    int first, count;
 } ModelNode;
 
 typedef struct {

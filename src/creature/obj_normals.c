@@ -3,8 +3,7 @@
 
 static Vec3 area_of(const ObjMesh *mesh, int triangle) {
     const int *at = mesh->indices + 3 * triangle;
-    Vec3 a = mesh->positions[at[0]];
-    return vec3_cross(vec3_sub(mesh->positions[at[1]], a), vec3_sub(mesh->positions[at[2]], a));
+    return triangle_normal(mesh->positions[at[0]], mesh->positions[at[1]], mesh->positions[at[2]]);
 }
 
 /* A closed mesh has areas that cancel. If its volume is below 0 it is inside out, as after being

@@ -2,7 +2,7 @@
 #include "creature/obj.h"
 
 static float turn(Vec3 a, Vec3 b, Vec3 c, Vec3 normal) {
-    return vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), normal);
+    return vec3_dot(triangle_normal(a, b, c), normal);
 }
 
 static bool is_ear(const Vec3 *corners, const int *left, int count, int tip, Vec3 normal) {
@@ -23,8 +23,8 @@ void polygon_triangulate(int *out, const Vec3 *corners, int count) {
     Vec3 normal = {0};
     for (int i = 0; i < count; i++) {
         left[i] = i;
-        normal = vec3_add(normal, vec3_cross(vec3_sub(corners[i], corners[0]),
-                                             vec3_sub(corners[(i + 1) % count], corners[0])));
+        normal =
+            vec3_add(normal, triangle_normal(corners[0], corners[i], corners[(i + 1) % count]));
     }
     for (; count >= 3; count--) {
         /* One that crosses itself may have no ear, and then loses its last corner. */

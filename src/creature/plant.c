@@ -77,7 +77,8 @@ const Plant flower_plants[FLOWER_COUNT] = {
 
 const Plant tendril_plant = {"tendril", .curls = true};
 
-float plant_half_width(const Plant *plant) {
+/* How far it reaches to each side of its stalk, as a share of its length. */
+static float plant_half_width(const Plant *plant) {
     float half_width = plant->curls ? 0.34F : 0;
     for (const Blade *blade = plant->blades; blade < plant->blades + PLANT_MAX_BLADES; blade++) {
         float out = sin_degrees(blade->angle);

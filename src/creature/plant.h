@@ -60,5 +60,3 @@ typedef struct {
 /* Returns the plant's place among the sprites, adding it if need be. */
 int sprites_use(Sprites *sprites, const Plant *plant);
 bool sprites_draw(Sprites *sprites, Arena *arena, Error *error);
-/* How far it reaches to each side of its stalk, as a share of its length. */
-float plant_half_width(const Plant *plant);

@@ -1,6 +1,7 @@
 /* Mipmaps are built here and not by the driver, whose filters differ from version to version. */
 #include "creature/plant.h"
 
+#include "base/color.h"
 #include "base/simd.h"
 
 enum {
@@ -129,16 +130,12 @@ static Texel curl_at(const Vec3 curl[CURL_POINTS], Vec2 point) {
     for (int i = 1; i < CURL_POINTS; i++) {
         Vec3 along = vec3_sub(curl[i], curl[i - 1]);
         Vec3 offset = vec3_sub(vec3(point.x, point.y, 0), curl[i - 1]);
-        float share = clamp(vec3_dot(offset, along) / vec3_dot(along, along), 0, 1);
+        float share = segment_share(vec3(point.x, point.y, 0), curl[i - 1], curl[i]);
         float radius = 0.026F - 0.012F * (float)i / CURL_POINTS;
         texel.distance =
             min_float(texel.distance, vec3_length(vec3_along(offset, along, -share)) - radius);
     }
     return texel;
-}
-
-static uint8_t to_byte(float value) {
-    return (uint8_t)(255 * clamp(value, 0, 1) + 0.5F);
 }
 
 static void draw_sprite(uint8_t *texels, int stride, const Plant *plant) {
@@ -153,9 +150,10 @@ static void draw_sprite(uint8_t *texels, int stride, const Plant *plant) {
             Vec2 point = {((float)x + 0.5F - 0.5F * SPRITE_SIDE) * TEXEL,
                           ((float)y + 0.5F) * TEXEL - SPRITE_MARGIN};
             Texel texel = plant->curls ? curl_at(curl, point) : plant_at(plant, outlines, point);
-            uint8_t bytes[] = {to_byte(0.5F + 0.5F * texel.distance / SPRITE_MARGIN),
-                               to_byte(texel.vein), to_byte(0.5F + 0.5F * texel.slope.x),
-                               to_byte(0.5F + 0.5F * texel.slope.y)};
+            uint8_t bytes[] = {byte_from_share(0.5F + 0.5F * texel.distance / SPRITE_MARGIN),
+                               byte_from_share(texel.vein),
+                               byte_from_share(0.5F + 0.5F * texel.slope.x),
+                               byte_from_share(0.5F + 0.5F * texel.slope.y)};
             memcpy(texels + (y * stride + x) * CHANNELS, bytes, CHANNELS);
             if (!plant->curls) {
                 bytes[2] = (uint8_t)(255 - bytes[2]);

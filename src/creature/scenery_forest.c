@@ -131,7 +131,7 @@ static void add_cluster(Sapling *sapling, Vec3 centre) {
     }
 }
 
-/* The crown is widest a third of the way up its leaves.  */
+/* The crown is widest a third of the way up its leaves. */
 static void sprout(Sapling *sapling, Vec3 centre, Vec3 outward, float share) {
     const ForestSpec *spec = sapling->spec;
     Tree *tree = sapling->tree;

@@ -134,8 +134,11 @@ float rod_radius(const Rod *rod, float along);
 
 /* The unit vector a share of a turn from +Z toward +X. */
 Vec3 shape_around(float turns);
+/* A unit vector on the arc between two others, for rounding an edge. */
+Vec3 shape_turn_between(Vec3 from, Vec3 to, float share);
 
 enum {
+    SHAPE_MAX_UNITS = 10, /* of any shape's `columns` or `rows` */
     SHAPE_MAX_SAMPLES = 80
 };
 

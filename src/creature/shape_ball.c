@@ -46,8 +46,7 @@ static Vec3 upright(const Ball *ball, Vec3 v) {
 }
 
 static Vec3 from_upright(const Ball *ball, Vec3 v) {
-    const Affine *turn = &ball->to_upright;
-    return vec3(vec3_dot(v, turn->x), vec3_dot(v, turn->y), vec3_dot(v, turn->z));
+    return affine_unturn(&ball->to_upright, v);
 }
 
 static float pinch_at(const Ball *ball, float along) {

@@ -71,17 +71,13 @@ static float cone_distance(const Shape *shape, Vec3 point) {
     return ((inside ? -length : length) - cone->round) / max_float(slope, 0.04F);
 }
 
-static Vec3 turn_between(Vec3 from, Vec3 to, float share) {
-    return vec3_unit(
-        vec3_along(vec3_scale(from, cos_degrees(90 * share)), to, sin_degrees(90 * share)));
-}
-
 /* Rows: the base, its rim, the side, the upper rim, the top. */
 static Vec3 outline_at(const Cone *cone, float v) {
     Vec3 core = vec3_mix(low_rim(cone), high_rim(cone), clamp(v - 2, 0, 1));
     core.x *= min_float(min_float(v, 5 - v), 1);
-    Vec3 normal = v < 2.5F ? turn_between(vec3(0, -1, 0), side_normal(cone), clamp(v - 1, 0, 1))
-                           : turn_between(side_normal(cone), vec3(0, 1, 0), clamp(v - 3, 0, 1));
+    Vec3 normal = v < 2.5F
+                      ? shape_turn_between(vec3(0, -1, 0), side_normal(cone), clamp(v - 1, 0, 1))
+                      : shape_turn_between(side_normal(cone), vec3(0, 1, 0), clamp(v - 3, 0, 1));
     return vec3_along(core, normal, cone->round);
 }
 

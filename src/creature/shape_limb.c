@@ -70,8 +70,7 @@ static Vec3 limb_point(const Shape *shape, float u, float v) {
     if (v < 1 || v > 2) {
         Vec3 pole = vec3(0, v < 1 ? -1 : 1, 0);
         float share = v < 1 ? 1 - v : v - 2;
-        normal = vec3_unit(
-            vec3_along(vec3_scale(side, cos_degrees(90 * share)), pole, sin_degrees(90 * share)));
+        normal = shape_turn_between(side, pole, share);
     }
     if (v < 1 && given(limb->paw.x)) {
         return vec3_add(paw_centre(limb), vec3_mul(normal, limb->paw));

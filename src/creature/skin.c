@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_TRIANGLES = 1 << 20
-};
-
 typedef struct {
     const Creature *creature;
     Blend everything;
@@ -186,9 +182,9 @@ static bool build_pieces(SkinBuilder *builder, Error *error) {
             return FAIL_WITHIN(error, "parts.%s", part_name(creature, part));
         }
         triangles += builder->pieces[builder->piece_count - 1].triangle_count;
-        if (triangles > MAX_TRIANGLES) {
+        if (triangles > MESH_MAX_TRIANGLES) {
             return FAIL_AT(error, "parts", ERROR_LIMIT, "more than the limit of %d triangles",
-                           MAX_TRIANGLES);
+                           MESH_MAX_TRIANGLES);
         }
     }
     return true;

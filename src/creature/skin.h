@@ -33,3 +33,19 @@ void skin_bind(SkinVertex *vertex, const Blend *blend, const Creature *creature)
 /* The last step of skin_build. */
 bool skin_paint(Skin *skin, const Creature *creature, Arena *arena, Error *error);
 Hash skin_hash(const Skin *skin);
+
+/* `corners` are three of the skin's indices. */
+static inline Vec3 skin_triangle_normal(const Skin *skin, const uint32_t corners[3]) {
+    return triangle_normal(skin->vertices[corners[0]].position, skin->vertices[corners[1]].position,
+                           skin->vertices[corners[2]].position);
+}
+
+/* Those of one layer, at barycentric `weights`. */
+static inline Vec3 skin_paint_coordinates(const Skin *skin, const uint32_t corners[3], int layer,
+                                          Vec3 weights) {
+    const PaintLayer *paint = skin->paint + layer;
+    size_t stride = (size_t)skin->paint_layers;
+    return triangle_mix(paint[corners[0] * stride].coordinates,
+                        paint[corners[1] * stride].coordinates,
+                        paint[corners[2] * stride].coordinates, weights);
+}

@@ -14,7 +14,7 @@ static bool reaches(const Brush *brush, const Skin *skin, int part) {
         }
     }
     const PaintLayer *layer = &brush->layer;
-    Vec3 nearest = vec3_max(covered.low, vec3_min(covered.high, vec3(0, 0, 0)));
+    Vec3 nearest = bounds_nearest(covered, vec3(0, 0, 0));
     float distance = layer->form >= 1 ? vec3_length(nearest) : fabsf(nearest.y);
     if (brush->spec->kind == PAINT_ARC) {
         return distance < 2 * layer->pattern.x + 2;

@@ -16,9 +16,7 @@ typedef struct {
 } Unwrapper;
 
 static int side_faced(const Skin *skin, const uint32_t corners[3]) {
-    Vec3 first = skin->vertices[corners[0]].position;
-    Vec3 normal = vec3_cross(vec3_sub(skin->vertices[corners[1]].position, first),
-                             vec3_sub(skin->vertices[corners[2]].position, first));
+    Vec3 normal = skin_triangle_normal(skin, corners);
     const float facings[ATLAS_SIDES] = {normal.x,  -normal.x, normal.y,
                                         -normal.y, normal.z,  -normal.z};
     int best = 0;

@@ -38,7 +38,7 @@ static inline Encoder encoder_make(void) {
     Encoder encoder;
     for (int i = 0; i <= ENCODER_STEPS; i++) {
         float root = (float)i / ENCODER_STEPS;
-        encoder.bytes[i] = (uint8_t)(255 * linear_to_srgb(root * root) + 0.5F);
+        encoder.bytes[i] = byte_from_linear(root * root);
     }
     return encoder;
 }
@@ -49,5 +49,5 @@ static inline uint8_t encoder_byte(const Encoder *encoder, float linear) {
 
 static inline Color encoder_color(const Encoder *encoder, Vec3 linear, float alpha) {
     return (Color){encoder_byte(encoder, linear.x), encoder_byte(encoder, linear.y),
-                   encoder_byte(encoder, linear.z), (uint8_t)(255 * clamp(alpha, 0, 1) + 0.5F)};
+                   encoder_byte(encoder, linear.z), byte_from_share(alpha)};
 }

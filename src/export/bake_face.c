@@ -6,14 +6,6 @@ enum {
     PICTURE_SIDE = 256
 };
 
-/* In the order of a mouth's styles. */
-enum {
-    STYLE_CAT,
-    STYLE_SMILE,
-    STYLE_BUNNY,
-    STYLE_BEAVER
-};
-
 typedef struct {
     const Feature *feature;
     float height; /* over its width */
@@ -51,9 +43,7 @@ static float arch(Vec3 p, float rise) {
 }
 
 static float segment(Vec3 p, Vec3 from, Vec3 to) {
-    Vec3 along = vec3_sub(to, from);
-    float share = vec3_dot(vec3_sub(p, from), along) / vec3_dot(along, along);
-    return vec3_distance(p, vec3_along(from, along, clamp(share, 0, 1)));
+    return vec3_distance(p, vec3_mix(from, to, segment_share(p, from, to)));
 }
 
 static Vec4 blush(const Pen *pen, Vec3 place) {
@@ -74,17 +64,17 @@ static Vec4 mouth(const Pen *pen, Vec3 place) {
     int style = (int)feature->settings.x;
     float open = feature->settings.y;
     float half_weight = max_float(feature->settings.z / 2, 0.6F * pen->texel);
-    float span = style == STYLE_SMILE ? 1 : 0.5F;
+    float span = style == MOUTH_SMILE ? 1 : 0.5F;
     Vec3 folded = point(fabsf(place.x), place.y);
     Vec3 p = point((folded.x - (1 - span)) / span, place.y / span);
     float stroke = arch(p, -pen->height / span) * span;
-    if (style == STYLE_BUNNY) {
+    if (style == MOUTH_BUNNY) {
         stroke = max_float(stroke, folded.x - 0.7F);
-    } else if (style == STYLE_BEAVER) {
+    } else if (style == MOUTH_BEAVER) {
         stroke = min_float(stroke, segment(folded, point(0.88F, 0.1F), point(1.1F, -0.04F)));
     }
-    if (style != STYLE_SMILE) {
-        Vec3 top = point(0, (style == STYLE_CAT ? 1.4F : 2.2F) * pen->height);
+    if (style != MOUTH_SMILE) {
+        Vec3 top = point(0, (style == MOUTH_CAT ? 1.4F : 2.2F) * pen->height);
         stroke = min_float(stroke, segment(place, point(0, 0), top));
     }
     float depth = pen->height + 0.9F * open;

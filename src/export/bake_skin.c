@@ -54,31 +54,21 @@ static Vec3 apply_material(Vec3 color, Material material, Vec3 grain, float rise
     return vec3_mul(color, vec3_along(vec3(level, level, level), vec3(1.3F, 1, 0.5F), wash));
 }
 
-static Vec3 blend(Vec3 a, Vec3 b, Vec3 c, Vec3 shares) {
-    return vec3_along(vec3_along(vec3_scale(a, shares.x), b, shares.y), c, shares.z);
-}
-
-static Vec3 paint_coordinates(const Skin *skin, const Facet *facet, int layer, Vec3 shares) {
-    const PaintLayer *paint = skin->paint + layer;
-    size_t stride = (size_t)skin->paint_layers;
-    return blend(paint[facet->corners[0] * stride].coordinates,
-                 paint[facet->corners[1] * stride].coordinates,
-                 paint[facet->corners[2] * stride].coordinates, shares);
-}
-
 static Vec3 color_at(const Baker *baker, const Facet *facet, Vec3 shares) {
     const Skin *skin = &baker->body->skin;
     const uint32_t *corners = facet->corners;
     const Tint *tints = baker->body->tints;
     const Tint *first = &tints[corners[0]];
-    Vec3 color = blend(first->color, tints[corners[1]].color, tints[corners[2]].color, shares);
-    Vec3 grain = blend(first->grain, tints[corners[1]].grain, tints[corners[2]].grain, shares);
-    Vec3 normal = blend(skin->vertices[corners[0]].normal, skin->vertices[corners[1]].normal,
-                        skin->vertices[corners[2]].normal, shares);
+    Vec3 color =
+        triangle_mix(first->color, tints[corners[1]].color, tints[corners[2]].color, shares);
+    Vec3 grain =
+        triangle_mix(first->grain, tints[corners[1]].grain, tints[corners[2]].grain, shares);
+    Vec3 normal = triangle_mix(skin->vertices[corners[0]].normal, skin->vertices[corners[1]].normal,
+                               skin->vertices[corners[2]].normal, shares);
     for (int i = 0; i < skin->paint_layers; i++) {
         PaintLayer layer = skin->paint[(int)corners[0] * skin->paint_layers + i];
         if (layer.opacity > 0) {
-            layer.coordinates = paint_coordinates(skin, facet, i, shares);
+            layer.coordinates = skin_paint_coordinates(skin, facet->corners, i, shares);
             layer.softness += facet->blurs[i];
             color = vec3_mix(color, layer.color, layer.opacity * paint_share(&layer));
         }
@@ -106,9 +96,10 @@ static bool measure_facet(Facet *facet, const Skin *skin) {
         facet->heights[i] = 1 / vec3_length(vec3(slopes[i].x, slopes[i].y, 0));
     }
     for (int i = 0; i < skin->paint_layers; i++) {
-        Vec3 across =
-            paint_coordinates(skin, facet, i, vec3(slopes[0].x, slopes[1].x, slopes[2].x));
-        Vec3 down = paint_coordinates(skin, facet, i, vec3(slopes[0].y, slopes[1].y, slopes[2].y));
+        Vec3 across = skin_paint_coordinates(skin, facet->corners, i,
+                                             vec3(slopes[0].x, slopes[1].x, slopes[2].x));
+        Vec3 down = skin_paint_coordinates(skin, facet->corners, i,
+                                           vec3(slopes[0].y, slopes[1].y, slopes[2].y));
         bool band = skin->paint[(int)facet->corners[0] * skin->paint_layers + i].form < 1;
         facet->blurs[i] = band ? vec3_length(vec3(across.y, down.y, 0))
                                : max_float(vec3_length(across), vec3_length(down));

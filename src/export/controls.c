@@ -17,14 +17,7 @@ typedef struct {
 static cJSON *numbers_of(const Field *field, const void *slot) {
     const float *numbers = slot;
     int count = field->type == FIELD_FLOAT ? 1 : field->type == FIELD_VEC2 ? 2 : 3;
-    if (!given(numbers[0])) {
-        return NULL;
-    }
-    cJSON *list = cJSON_CreateArray();
-    for (int i = 0; i < count; i++) {
-        cJSON_AddItemToArray(list, json_float(numbers[i]));
-    }
-    return list;
+    return given(numbers[0]) ? json_floats(numbers, count) : NULL;
 }
 
 /* NULL for what has no control, or no value here. */
@@ -43,7 +36,7 @@ static cJSON *value_of(const Field *field, const void *slot) {
         return *whole == FIELD_ABSENT ? NULL
                                       : cJSON_CreateString(choice_name(&field->choices, *whole));
     case FIELD_COLOR:
-        return color->a ? json_format("#%02x%02x%02x", color->r, color->g, color->b) : NULL;
+        return color->a ? cJSON_CreateString(color_text(*color).text) : NULL;
     default:
         return NULL;
     }

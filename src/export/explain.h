@@ -13,3 +13,5 @@ void explain_motions(FILE *out, const Rig *rig);
 
 /* "swells and shrinks by ±3%" */
 void explain_swing(FILE *out, const MotionSpec *spec, float scale);
+/* A number or an expression, as the profile writes it. */
+void explain_written(FILE *out, const cJSON *value);

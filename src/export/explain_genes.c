@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "profile/genes.h"
 
-static void write_written(FILE *out, const cJSON *value) {
+void explain_written(FILE *out, const cJSON *value) {
     if (cJSON_IsString(value)) {
         fputs(value->valuestring, out);
     } else {
@@ -24,7 +24,7 @@ static void write_pick(FILE *out, const cJSON *options) {
         if (cJSON_IsObject(options)) {
             fprintf(out, "%s (", option->string);
         }
-        write_written(out, option);
+        explain_written(out, option);
         if (cJSON_IsObject(options)) {
             fprintf(out, isnan(total) ? ")" : " in %g)", total);
         }
@@ -57,14 +57,14 @@ void explain_genes(FILE *out, const Profile *profile) {
         fprintf(out, "- %s ", gene->name);
         if (cJSON_IsArray(range)) {
             fputs("is a value drawn between ", out);
-            write_written(out, range->child);
+            explain_written(out, range->child);
             fputs(" and ", out);
-            write_written(out, range->child->next);
+            explain_written(out, range->child->next);
         } else if (cJSON_GetArraySize(json_get(json, "pick")) > 0) {
             write_pick(out, json_get(json, "pick"));
         } else {
             fputs("is not drawn: it is ", out);
-            write_written(out, json_get(json, "value"));
+            explain_written(out, json_get(json, "value"));
         }
         fprintf(out,
                 json_get(profile->options.gene, gene->name) ? ". It is pinned to %s."

@@ -6,11 +6,7 @@
 static void write_vector(FILE *out, const cJSON *vector) {
     fputc('(', out);
     for (const cJSON *number = vector ? vector->child : NULL; number; number = number->next) {
-        if (cJSON_IsString(number)) {
-            fputs(number->valuestring, out);
-        } else {
-            fprintf(out, "%g", number->valuedouble);
-        }
+        explain_written(out, number);
         fputs(number->next ? ", " : "", out);
     }
     fputc(')', out);

@@ -7,9 +7,6 @@ enum {
     CARD_VERTICES = CARD_SIDE * CARD_SIDE
 };
 
-static const uint32_t card_indices[] = {0, 1, 3, 3, 1, 4, 1, 2, 5, 1, 5, 4,
-                                        3, 4, 7, 3, 7, 6, 4, 5, 7, 7, 5, 8};
-
 /* Each sprite is painted in the lightest of its leaves' colours. */
 static void choose_styles(LeafStyle styles[SPRITES_MAX], const Exporter *exporter) {
     const Subject *subject = exporter->subject;
@@ -52,8 +49,8 @@ static void add_card(Primitive *mesh, const Exporter *exporter, int index,
     const float spare = 0.01F;
     const float sprite_side = 1 + 2 * SPRITE_MARGIN;
     Vec3 up = vec3_cross(posed.across, posed.along);
-    for (int i = 0; i < COUNT_OF(card_indices); i++) {
-        mesh->indices[mesh->index_count++] = (uint32_t)mesh->vertex_count + card_indices[i];
+    for (int i = 0; i < COUNT_OF(leaf_card_indices); i++) {
+        mesh->indices[mesh->index_count++] = (uint32_t)mesh->vertex_count + leaf_card_indices[i];
     }
     for (int row = -1; row <= 1; row++) {
         for (int column = -1; column <= 1; column++) {
@@ -87,7 +84,7 @@ bool gltf_add_leaves(Exporter *exporter) {
                      color_linear(exporter->subject->staging.ink.color), exporter->arena,
                      exporter->error) ||
         !gltf_reserve(&room, CARD_VERTICES * foliage->leaf_count,
-                      COUNT_OF(card_indices) * foliage->leaf_count, exporter->arena,
+                      COUNT_OF(leaf_card_indices) * foliage->leaf_count, exporter->arena,
                       exporter->error)) {
         return false;
     }

@@ -111,9 +111,7 @@ FlipFilters *flip_filters_make(int threads, Arena *arena, Error *error) {
     double narrow = make_sensitivity(&filters->kernels[BLUE_YELLOW_NARROW], 13.5, 0.025);
     filters->wide_share = (float)(wide / (wide + narrow));
     make_feature_kernels(filters->kernels);
-    for (int i = 0; i < 256; i++) {
-        filters->linear[i] = srgb_to_linear((float)i / 255);
-    }
+    srgb_fill_table(filters->linear);
     return filters;
 }
 

@@ -105,8 +105,8 @@ bool png_file_decode(PngFile *out, Bytes content, Arena *arena, Error *error) {
     png_set_chunk_malloc_max(png, (size_t)256 << 20);
     Bytes rest = content;
     png_set_read_fn(png, &rest, on_read);
-    bool decoded = info ? read_png(out, content, png, info, arena, error)
-                        : FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+    bool decoded =
+        info ? read_png(out, content, png, info, arena, error) : FAIL_OUT_OF_MEMORY(error);
     png_destroy_read_struct(&png, &info, NULL);
     return decoded;
 }

@@ -26,10 +26,6 @@ static float tent_weight(Tent tent, int index) {
     return 1 - fabsf((float)index - tent.centre) / tent.radius;
 }
 
-static uint8_t encode(float linear) {
-    return (uint8_t)(255 * linear_to_srgb(clamp(linear, 0, 1)) + 0.5F);
-}
-
 static Color filter(const Image *from, Tent across, Tent down, const float linear[256]) {
     Vec3 light = {0};
     float alpha = 0;
@@ -45,15 +41,13 @@ static Color filter(const Image *from, Tent across, Tent down, const float linea
         }
     }
     light = vec3_scale(light, 1 / max_float(alpha, 1e-6F));
-    return (Color){encode(light.x), encode(light.y), encode(light.z),
+    return (Color){byte_from_linear(light.x), byte_from_linear(light.y), byte_from_linear(light.z),
                    (uint8_t)(alpha / total + 0.5F)};
 }
 
 void resample_over(const Image *to, const Image *from) {
     float linear[256];
-    for (int level = 0; level < 256; level++) {
-        linear[level] = srgb_to_linear((float)level / 255);
-    }
+    srgb_fill_table(linear);
     for (int y = 0; y < to->height; y++) {
         Color *row = image_row(to, y);
         for (int x = 0; x < to->width; x++) {

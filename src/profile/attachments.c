@@ -22,7 +22,7 @@ static bool attach(cJSON *document, const JsonDocument *layer, const Library *li
     }
     cJSON *text = cJSON_CreateString(content.bytes);
     if (!text) {
-        return FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+        return FAIL_OUT_OF_MEMORY(error);
     }
     /* Comments come in any encoding. */
     utf8_repair(text->valuestring);

@@ -101,15 +101,13 @@ static bool merge_bases(Loader *loader, const JsonDocument *layer) {
 
 /* Removing a part, gene or motion that no base has is a misspelling. */
 static bool check_removals(const cJSON *document, const cJSON *patch, Error *error) {
-    static const char *const sections[][2] = {
-        {"parts", "part"}, {"genes", "gene"}, {"motions", "motion"}};
-    for (int i = 0; i < COUNT_OF(sections); i++) {
+    for (int i = 0; i < COUNT_OF(entry_sections); i++) {
         const cJSON *entry;
-        cJSON_ArrayForEach (entry, json_get(patch, sections[i][0])) {
+        cJSON_ArrayForEach (entry, json_get(patch, entry_sections[i].name)) {
             if (entry->string && cJSON_IsNull(entry) &&
-                !json_require(json_get(document, sections[i][0]), entry->string, sections[i][1],
-                              error)) {
-                return FAIL_WITHIN(error, "%s.%s", sections[i][0], entry->string);
+                !json_require(json_get(document, entry_sections[i].name), entry->string,
+                              entry_sections[i].entry, error)) {
+                return FAIL_WITHIN(error, "%s.%s", entry_sections[i].name, entry->string);
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "profile/functions.h"
 
+#include "base/fields.h"
 #include "base/text.h"
 
 struct Function {
@@ -40,23 +41,18 @@ static const Function functions[] = {
 };
 
 const Function *function_find(const char *name, int argument_count, Error *error) {
-    for (int i = 0; i < COUNT_OF(functions); i++) {
-        int wanted = functions[i].argument_count;
-        if (name_equal(functions[i].name, name) && wanted == argument_count) {
-            return &functions[i];
-        }
-        if (name_equal(functions[i].name, name)) {
-            error_set(error, ERROR_BAD_EXPRESSION, "%s takes %d argument%s, not %d", name, wanted,
-                      text_plural(wanted), argument_count);
-            return NULL;
-        }
+    static const Choices names = CHOICES(functions);
+    int row = choice_require(&names, name, "function", error);
+    if (row == FIELD_ABSENT) {
+        return NULL;
     }
-    Suggestion suggestion = suggestion_for(name);
-    for (int i = 0; i < COUNT_OF(functions); i++) {
-        suggestion_offer(&suggestion, functions[i].name);
+    int wanted = functions[row].argument_count;
+    if (wanted != argument_count) {
+        error_set(error, ERROR_BAD_EXPRESSION, "%s takes %d argument%s, not %d", name, wanted,
+                  text_plural(wanted), argument_count);
+        return NULL;
     }
-    suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "function", error);
-    return NULL;
+    return &functions[row];
 }
 
 static bool mix_colors(Value *out, const Value *arguments, const Scope *scope, Error *error) {

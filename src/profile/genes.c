@@ -40,7 +40,7 @@ static bool evaluate_number(double *out, const cJSON *json, const Draw *draw) {
     return evaluate(&value, json, draw) && scope_to_number(out, &value, draw->error);
 }
 
-static bool literal(Value *out, const cJSON *json, Error *error) {
+bool value_from_json(Value *out, const cJSON *json, Error *error) {
     if (cJSON_IsString(json) && strlen(json->valuestring) <= NAME_MAX_BYTES) {
         *out = value_word(json->valuestring, strlen(json->valuestring));
         return true;
@@ -85,11 +85,11 @@ static bool read_option(Value *out, double *weight, const cJSON *options, const 
                         const Draw *draw) {
     *weight = 1;
     if (cJSON_IsArray(options)) {
-        return literal(out, option, draw->error);
+        return value_from_json(out, option, draw->error);
     }
     cJSON key = {.type = cJSON_String, .valuestring = option->string};
     bool read =
-        literal(out, &key, draw->error) && evaluate_number(weight, option, draw) &&
+        value_from_json(out, &key, draw->error) && evaluate_number(weight, option, draw) &&
         ((*weight >= 0 && *weight <= 1e9) ||
          FAIL(draw->error, ERROR_OUT_OF_RANGE, "a weight is from 0 to 1e9, not %g", *weight));
     return read || FAIL_WITHIN(draw->error, "%s", option->string);
@@ -177,7 +177,8 @@ bool genes_draw(Scope *scope, const cJSON *section, const cJSON *pins, uint32_t 
         Draw draw = {&own, random_unit(&stream), pin ? &pinned : NULL, error};
         Binding *gene = &scope->genes.items[scope->genes.count];
         gene->name = json->string;
-        if (!scope_check_name(gene->name, error) || (pin && !literal(&pinned, pin, error)) ||
+        if (!scope_check_name(gene->name, error) ||
+            (pin && !value_from_json(&pinned, pin, error)) ||
             !draw_gene(&gene->value, json, &draw, arena)) {
             return FAIL_WITHIN(error, "genes.%s", gene->name);
         }

@@ -15,6 +15,8 @@ extern const FieldTable gene_table;
 bool genes_draw(Scope *scope, const cJSON *section, const cJSON *pins, uint32_t seed, Arena *arena,
                 Error *error);
 
+/* A number or a word, taken as it is and not as an expression. */
+bool value_from_json(Value *out, const cJSON *json, Error *error);
 /* Numbers as numbers, the rest as text. */
 cJSON *genes_json(Bindings genes);
 

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *origin; /* a path or builtin:PATH, with #NAME after a table */
+    const char *origin; /* a path, builtin:PATH or an upload, with #NAME after a table */
 } LibraryEntry;
 
 typedef struct {

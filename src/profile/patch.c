@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const EntrySection entry_sections[] = {{"parts", "part"}, {"genes", "gene"}, {"motions", "motion"}};
+
 typedef enum {
     AT_ROOT,
     IN_DOCUMENT,
@@ -65,11 +67,9 @@ static bool set_element(cJSON *list, const char *step, const char *rest, const c
 
 /* What a section calls its entries when they cannot be made a field at a time, or NULL. */
 static const char *entry_kind(const cJSON *section, int depth) {
-    static const char *const sections[][2] = {
-        {"parts", "part"}, {"genes", "gene"}, {"motions", "motion"}};
-    for (int i = 0; depth == 1 && i < COUNT_OF(sections); i++) {
-        if (name_equal(section->string, sections[i][0])) {
-            return sections[i][1];
+    for (int i = 0; depth == 1 && i < COUNT_OF(entry_sections); i++) {
+        if (name_equal(section->string, entry_sections[i].name)) {
+            return entry_sections[i].entry;
         }
     }
     return NULL;

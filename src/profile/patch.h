@@ -10,3 +10,11 @@ void patch_merge(cJSON *document, const cJSON *patch);
 /* Replaces what a path such as parts.ear.at.1 names, or removes it when `value` is null. Missing
  * objects on the way are made, except a part, gene or motion: that is more likely a misspelling. */
 bool patch_set(cJSON *document, const char *path, const cJSON *value, Error *error);
+
+/* The sections where a patch that names a missing entry has misspelt it. */
+typedef struct {
+    const char *name;
+    const char *entry; /* what one of its entries is called */
+} EntrySection;
+
+extern const EntrySection entry_sections[3];

@@ -140,7 +140,6 @@ static bool bind_colors(Scope *scope, const cJSON *section, Arena *arena, Error 
 }
 
 static bool bind_trait(Binding *out, const cJSON *json, const Profile *profile, Error *error) {
-    const char *word = cJSON_GetStringValue(json);
     if (!scope_check_name(json->string, error)) {
         return false;
     }
@@ -148,13 +147,8 @@ static bool bind_trait(Binding *out, const cJSON *json, const Profile *profile, 
         json_get(json_get(profile->document, "colors"), json->string)) {
         return FAIL(error, ERROR_CONFLICT, "a gene or a colour has this name too");
     }
-    if (word ? strlen(word) > NAME_MAX_BYTES : !cJSON_IsNumber(json)) {
-        return FAIL(error, ERROR_WRONG_TYPE, "expected a number or a word of up to %d bytes",
-                    NAME_MAX_BYTES);
-    }
-    *out = (Binding){json->string,
-                     word ? value_word(word, strlen(word)) : value_number(json->valuedouble)};
-    return true;
+    out->name = json->string;
+    return value_from_json(&out->value, json, error);
 }
 
 static bool bind_traits(Profile *profile, Arena *arena, Error *error) {
@@ -170,7 +164,7 @@ static bool bind_traits(Profile *profile, Arena *arena, Error *error) {
     return traits->items != NULL;
 }
 
-/* Genes come first, since any number at the top level may read them. */
+/* Traits and genes come first, since any number at the top level may read them. */
 static bool read_document(Profile *profile, Arena *arena, Error *error) {
     ProfileSpec *spec = &profile->spec;
     Scope *scope = &profile->scope;

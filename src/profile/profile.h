@@ -33,7 +33,7 @@ typedef struct {
     ProfileOptions options;
     const cJSON *document; /* patched, without its variants */
     ProfileSpec spec;
-    Scope scope; /* genes and colours */
+    Scope scope; /* traits, genes and colours */
     Hash hash;
 } Profile;
 

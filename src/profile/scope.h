@@ -44,7 +44,7 @@ const Value *bindings_find(Bindings bindings, const char *name);
 
 /* The copy's variables, then genes, traits, the profile's colours and the built-in colours. */
 bool scope_find(Value *out, const Scope *scope, const char *name, Error *error);
-/* Whether a gene or colour may take this name. */
+/* Whether a trait, gene or colour may take this name. */
 bool scope_check_name(const char *name, Error *error);
 bool scope_to_color(Color *out, const Scope *scope, const Value *value, Error *error);
 bool scope_to_number(double *out, const Value *value, Error *error);

@@ -25,7 +25,7 @@ struct Renderer {
 Renderer *renderer_open(Device device, Error *error) {
     Renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
-        error_set(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+        error_set_out_of_memory(error);
         return NULL;
     }
     if (!context_open(&renderer->context, device, error)) {

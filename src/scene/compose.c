@@ -49,8 +49,7 @@ static Globals globals_for(const LightSpec *light, const Viewpoint *viewpoint) {
         .to_clip = camera_matrix(camera, viewpoint->size),
         .eye = vec4_from(camera->position,
                          2 * lens_slope(camera->lens) / (float)viewpoint->size.height),
-        .key_direction =
-            vec4_from(direction_from(light->key_angle.x, light->key_angle.y), light->band_softness),
+        .key_direction = vec4_from(light_key_direction(light), light->band_softness),
         .key = lamp(light->key_color, light->key_energy, 0),
         .fill = lamp(light->fill_color, light->fill_energy, 0),
         .ambient = lamp(light->ambient_color, light->ambient_energy, light->shade_richness),

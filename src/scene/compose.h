@@ -19,6 +19,9 @@ typedef struct {
     float headroom; /* from its middle up to the limit of its part's displacement */
 } PosedLeaf;
 
+/* The triangles of a leaf's card, whose vertices are three rows of three. */
+extern const uint32_t leaf_card_indices[24];
+
 /* A body in a pose, which any number of cameras can share. */
 typedef struct {
     const Subject *subject;

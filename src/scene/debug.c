@@ -8,11 +8,9 @@ bool debug_parse(unsigned *out, NameList asked, Error *error) {
     static const Choices choices = CHOICES(overlay_names);
     *out = 0;
     for (int i = 0; i < asked.count; i++) {
-        int overlay = choice_find(&choices, asked.names[i]);
+        int overlay = choice_require(&choices, asked.names[i], "overlay", error);
         if (overlay == FIELD_ABSENT) {
-            Suggestion suggestion = suggestion_for(asked.names[i]);
-            choice_offer(&choices, &suggestion);
-            return FAIL_UNKNOWN(error, &suggestion, "overlay");
+            return false;
         }
         *out |= 1U << overlay;
     }

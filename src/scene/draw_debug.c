@@ -170,10 +170,10 @@ static void draw_normals(Pen *pen) {
 /* A ray from the key. */
 static void draw_lighting(Pen *pen) {
     const Subject *subject = pen->figure->subject;
-    Vec2 angle = subject->staging.light.key_angle;
+    Vec3 key = light_key_direction(&subject->staging.light);
     Vec3 centre = vec3_scale(bounds_centre(subject->creature.bounds), subject->profile->spec.scale);
     choose(pen, vec3(1, 0.6F, 0), 3, 0);
-    stroke(pen, centre, vec3_along(centre, direction_from(angle.x, angle.y), 0.55F * pen->size));
+    stroke(pen, centre, vec3_along(centre, key, 0.55F * pen->size));
 }
 
 static void draw_overlays(Pen *pen, unsigned overlays) {

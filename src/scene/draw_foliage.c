@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+const uint32_t leaf_card_indices[] = {0, 1, 3, 3, 1, 4, 1, 2, 5, 1, 5, 4,
+                                      3, 4, 7, 3, 7, 6, 4, 5, 7, 7, 5, 8};
+
 /* The attributes of leaf.vert. */
 typedef struct {
     Vec3 middle;
@@ -118,8 +121,6 @@ static bool make_shell(DrawnLeaf *drawn, const Composer *composer, Sighted sight
 static Draw make_draw(const Composer *composer, const DrawnLeaf *leaves, int count, bool shells) {
     static const Vec4 grid[] = {{-1, 0},   {0, 0},  {1, 0}, {-1, 0.5F}, {0, 0.5F},
                                 {1, 0.5F}, {-1, 1}, {0, 1}, {1, 1}};
-    static const uint32_t indices[] = {0, 1, 3, 3, 1, 4, 1, 2, 5, 1, 5, 4,
-                                       3, 4, 7, 3, 7, 6, 4, 5, 7, 7, 5, 8};
     const double gust_hz = 0.4;
     const double flutter_hz = 1.3;
     const Figure *figure = composer->figure;
@@ -134,8 +135,8 @@ static Draw make_draw(const Composer *composer, const DrawnLeaf *leaves, int cou
         .streams = {{grid, 1}, {leaves, sizeof(DrawnLeaf) / sizeof(Vec4), true}},
         .vertex_count = COUNT_OF(grid),
         .instance_count = count,
-        .indices = indices,
-        .triangle_count = COUNT_OF(indices) / 3,
+        .indices = leaf_card_indices,
+        .triangle_count = COUNT_OF(leaf_card_indices) / 3,
         .texture = {sprites->texels, sprites->size, sprites->count * SPRITE_SIDE, SPRITE_SIDE,
                     SPRITE_LEVELS},
         .settings = {vec4_from(color_linear(figure->subject->staging.ink.color), 0), frame}};

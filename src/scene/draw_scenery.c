@@ -71,8 +71,8 @@ static void keep_facing(SceneryMesh *kept, const SceneryMesh *mesh, int first, i
     for (const uint32_t *at = mesh->indices + 3 * first; at < mesh->indices + 3 * (first + count);
          at += 3) {
         Vec3 a = vec3_of(mesh->vertices[at[0]].position);
-        Vec3 normal = vec3_cross(vec3_sub(vec3_of(mesh->vertices[at[1]].position), a),
-                                 vec3_sub(vec3_of(mesh->vertices[at[2]].position), a));
+        Vec3 normal = triangle_normal(a, vec3_of(mesh->vertices[at[1]].position),
+                                      vec3_of(mesh->vertices[at[2]].position));
         if (vec3_dot(normal, vec3_sub(eye, a)) > 0) {
             memcpy(kept->indices + 3 * kept->triangle_count++, at, 3 * sizeof *at);
         }

@@ -9,7 +9,7 @@ static bool faces(const Figure *figure, const uint32_t corners[3], Vec3 eye) {
     const PosedVertex *b = &figure->vertices[corners[1]];
     const PosedVertex *c = &figure->vertices[corners[2]];
     Vec3 to_eye = vec3_sub(eye, a->position);
-    Vec3 flat = vec3_cross(vec3_sub(b->position, a->position), vec3_sub(c->position, a->position));
+    Vec3 flat = triangle_normal(a->position, b->position, c->position);
     float smooth = vec3_dot(vec3_add(vec3_add(a->normal, b->normal), c->normal), to_eye) / 3;
     return vec3_dot(flat, to_eye) > 0 ||
            (smooth > 0 && smooth * smooth > 0.1F * vec3_dot(to_eye, to_eye));

@@ -23,8 +23,7 @@ static Wedge wedge_begin(Affine axes, Vec2 slope, Vec2 fill) {
 }
 
 static void wedge_add(Wedge *wedge, Vec3 point) {
-    Vec3 at = vec3(vec3_dot(point, wedge->axes.x), vec3_dot(point, wedge->axes.y),
-                   vec3_dot(point, wedge->axes.z));
+    Vec3 at = affine_unturn(&wedge->axes, point);
     wedge->low.x = min_float(wedge->low.x, at.x - at.z * wedge->slope.x);
     wedge->low.y = min_float(wedge->low.y, at.y - at.z * wedge->slope.y);
     wedge->high.x = max_float(wedge->high.x, at.x + at.z * wedge->slope.x);

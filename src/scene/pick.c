@@ -20,9 +20,8 @@ static void try_triangle(Hit *nearest, const Figure *figure, const uint32_t *cor
     float depth = vec3_dot(ac, q) / determinant;
     if (u >= 0 && v >= 0 && u + v <= 1 && depth > 0 && depth < nearest->depth) {
         const SkinVertex *rest = figure->body->skin.vertices;
-        Vec3 point = vec3_scale(rest[corners[0]].position, 1 - u - v);
-        point = vec3_along(vec3_along(point, rest[corners[1]].position, u),
-                           rest[corners[2]].position, v);
+        Vec3 point = triangle_mix(rest[corners[0]].position, rest[corners[1]].position,
+                                  rest[corners[2]].position, vec3(1 - u - v, u, v));
         *nearest = (Hit){depth, (int)corners[0], point};
     }
 }
@@ -78,10 +77,7 @@ Pick pick_at(const Figure *figure, const Camera *camera, PixelSize size, Vec2 pl
 }
 
 static cJSON *pair_json(Vec2 pair) {
-    cJSON *list = cJSON_CreateArray();
-    cJSON_AddItemToArray(list, json_float(pair.x));
-    cJSON_AddItemToArray(list, json_float(pair.y));
-    return list;
+    return json_floats((float[]){pair.x, pair.y}, 2);
 }
 
 cJSON *pick_json(const Pick *pick) {

@@ -74,10 +74,8 @@ bool rule_is_floor(Rule rule) {
 
 bool rules_check_skips(const RulesSpec *spec, Error *error) {
     for (int i = 0; i < spec->skip.count; i++) {
-        if (choice_find(&rule_names, spec->skip.names[i]) == FIELD_ABSENT) {
-            Suggestion suggestion = suggestion_for(spec->skip.names[i]);
-            choice_offer(&rule_names, &suggestion);
-            return FAIL_UNKNOWN(error, &suggestion, "rule");
+        if (choice_require(&rule_names, spec->skip.names[i], "rule", error) == FIELD_ABSENT) {
+            return false;
         }
     }
     return true;

@@ -155,17 +155,9 @@ bool staging_read(Staging *out, const Profile *profile, Arena *arena, Error *err
 }
 
 const CameraSpec *staging_find_camera(const Staging *staging, const char *view, Error *error) {
-    for (int i = 0; i < staging->camera_count; i++) {
-        if (name_equal(staging->cameras[i].name, view)) {
-            return &staging->cameras[i].spec;
-        }
-    }
-    Suggestion suggestion = suggestion_for(view);
-    for (int i = 0; i < staging->camera_count; i++) {
-        suggestion_offer(&suggestion, staging->cameras[i].name);
-    }
-    suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "view", error);
-    return NULL;
+    Choices views = {staging->cameras, sizeof(NamedCamera), staging->camera_count};
+    int row = choice_require(&views, view, "view", error);
+    return row == FIELD_ABSENT ? NULL : &staging->cameras[row].spec;
 }
 
 /* Processors disagree on the bits of a NaN, so what is not given is hashed as a number. */
@@ -180,8 +172,12 @@ Hash camera_spec_hash(const CameraSpec *spec) {
     return spec->aim ? hash_string(hash, spec->aim) : hash;
 }
 
+Vec3 light_key_direction(const LightSpec *light) {
+    return direction_from(light->key_angle.x, light->key_angle.y);
+}
+
 Vec3 staging_shadow_of(const Staging *staging, Vec3 point) {
-    Vec3 key = direction_from(staging->light.key_angle.x, staging->light.key_angle.y);
+    Vec3 key = light_key_direction(&staging->light);
     float lean = staging->world.shadow_length * point.y / max_float(key.y, 0.3F);
     return vec3(point.x - key.x * lean, 0, point.z - key.z * lean);
 }

@@ -59,6 +59,8 @@ bool staging_read(Staging *out, const Profile *profile, Arena *arena, Error *err
 const CameraSpec *staging_find_camera(const Staging *staging, const char *view, Error *error);
 
 Hash camera_spec_hash(const CameraSpec *spec);
+/* A unit vector toward the key light. */
+Vec3 light_key_direction(const LightSpec *light);
 
 /* Where the shadow of a point falls on the ground. */
 Vec3 staging_shadow_of(const Staging *staging, Vec3 point);

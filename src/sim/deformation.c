@@ -17,7 +17,7 @@ static void capture_nodes(Marker *nodes, float *shares, const Plush *plush) {
         for (int corner = 0; corner < CELL_CORNERS; corner++) {
             Vec3 point = vec3_sub(vectors_get(plush->body.position, block->nodes[corner][lane]),
                                   plush->mind.followed);
-            Vec3 signs = bounds_corner((Bounds){{-1, -1, -1}, {1, 1, 1}}, corner);
+            Vec3 signs = corner_signs(corner);
             spread =
                 (Affine){vec3_along(spread.x, point, signs.x), vec3_along(spread.y, point, signs.y),
                          vec3_along(spread.z, point, signs.z)};

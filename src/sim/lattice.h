@@ -31,6 +31,10 @@ static inline void vectors_set(Vectors vectors, int i, Vec3 value) {
     vectors.z[i] = value.z;
 }
 
+SIMD_INLINE Vec3 corner_signs(int corner) {
+    return bounds_corner((Bounds){{-1, -1, -1}, {1, 1, 1}}, corner);
+}
+
 /* Cells that share no node, and so can be solved at once. Bits 0, 1 and 2 of a corner choose its
  * high X, Y and Z. Spare lanes hold a cube of their own, outside the body. */
 typedef struct {

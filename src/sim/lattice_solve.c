@@ -66,10 +66,6 @@ SIMD_INLINE Vec4 turn_toward(Vec4 q, const Affine *spread, float usual) {
     return vec4_from(vec3_scale(v, scale), w * scale);
 }
 
-SIMD_INLINE Vec3 corner_signs(int corner) {
-    return bounds_corner((Bounds){{-1, -1, -1}, {1, 1, 1}}, corner);
-}
-
 /* Co-rotational shape matching: Müller et al., "Meshless deformations based on shape matching". */
 SIMD_INLINE void match_shapes(Row *restrict corners, CellStates *restrict cells, float spacing,
                               float firmness) {
@@ -286,8 +282,8 @@ float lattice_volume(const LatticeState *state, const Lattice *lattice) {
             const int *at = tetrahedra[block->split][i];
             EACH_LANE (lane) {
                 Vec3 a = row_get(&corners[at[0]], lane);
-                Vec3 base = vec3_cross(vec3_sub(row_get(&corners[at[1]], lane), a),
-                                       vec3_sub(row_get(&corners[at[2]], lane), a));
+                Vec3 base = triangle_normal(a, row_get(&corners[at[1]], lane),
+                                            row_get(&corners[at[2]], lane));
                 volume += block->fill[lane] *
                           vec3_dot(base, vec3_sub(row_get(&corners[at[3]], lane), a)) / 6;
             }

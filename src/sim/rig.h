@@ -101,13 +101,16 @@ bool rig_build(Rig *out, const Creature *creature, Arena *arena, Error *error);
 /* NULL names the resting state. Returns -1 and an error when there is none. */
 int rig_find_state(const Rig *rig, const char *name, Error *error);
 bool rig_plays(const Rig *rig, const Motion *motion, int state);
-/* In seconds: the state's `duration`, or else the period of the slowest motion that is its own, or
- * else of the slowest that plays. */
+/* In seconds: the state's `duration`, or else the longest of its events and of the periods of its
+ * own motions, or else the period of the slowest motion that plays. */
 float rig_cycle(const Rig *rig, int state);
 /* When what these events start is over, or has come round once. 0 for none. */
 float rig_events_end(const Rig *rig, FieldMap events);
 /* In metres. */
 float rig_hop_height(const Rig *rig, const Event *hop);
+
+/* A step of rig_build: adds the drives of motion `index`, for which there is room. */
+bool motion_bind(Rig *rig, int index, const cJSON *json, Arena *arena, Error *error);
 const MotionPreset *motion_preset(const MotionSpec *spec);
 /* Of a sine or a ping-pong, from -1 to 1. */
 float drive_wave(const Drive *drive, double time);

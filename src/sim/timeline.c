@@ -1,10 +1,6 @@
 #include "sim/timeline.h"
 
 static bool check_need(const Event *event, const Rig *rig, Error *error) {
-    bool furry = false;
-    for (int i = 0; i < rig->creature->part_count; i++) {
-        furry |= part_wears(&rig->creature->parts[i], COAT_FUR);
-    }
     const struct {
         bool met;
         const char *what;
@@ -13,7 +9,7 @@ static bool check_need(const Event *event, const Rig *rig, Error *error) {
         [NEEDS_PHYSICS] = {rig->toy != NULL, "has no `physics`"},
         [NEEDS_LEGS] = {rig->toy && rig->toy->leg_count > 0,
                         "is no soft toy with rods for legs; one without `physics` goes `forward`"},
-        [NEEDS_FUR] = {furry, "has no fur"},
+        [NEEDS_FUR] = {creature_wears(rig->creature, COAT_FUR), "has no fur"},
         [NEEDS_NO_PHYSICS] = {!rig->toy, "is a soft toy, which is steered with `walk`"},
     };
     return needs[event_need(event)].met ||
@@ -77,8 +73,7 @@ static bool find_place(Cue *cue, const Rig *rig, Error *error) {
     Surface surface = part_surface(part);
     SurfacePoint own = surface_cast(&surface, part->extent.centre,
                                     direction_from(event->surface.x, event->surface.y));
-    cue->place = (SurfacePoint){affine_point(&part->frame, own.position),
-                                affine_vector(&part->frame, own.normal)};
+    cue->place = part_place(part, own);
     cue->radius = given_or(event->radius, surface.size / 4);
     return true;
 }

@@ -11,7 +11,8 @@ static Pose pose_at(Performance *performance, double time) {
 /* How a joint is turned from its rest, about its own X, Y and Z. */
 static Vec3 angles_of(const Subject *subject, const Pose *pose, const char *name, int copy) {
     const Part *part = part_of(subject, name, copy);
-    Affine parent = part->parent == NO_PART ? affine_identity() : pose->parts[part->parent].frame;
+    Affine parent = part->parent == NO_PART ? affine_translation(vec3(0, 0, 0))
+                                            : pose->parts[part->parent].frame;
     Affine turn = affine_compose(affine_inverse(affine_compose(parent, part->local)),
                                  pose->parts[part - subject->creature.parts].frame);
     return vec3_scale(
