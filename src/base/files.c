@@ -63,20 +63,31 @@ static int folder_length(const char *path) {
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
-bool path_is_within(const char *path, const char *folder) {
-    char outer[PATH_MAX];
-    char inner[PATH_MAX];
+/* As realpath, for as much of the path as exists; the rest is kept. No slash is left at the end. */
+static bool resolve(char out[PATH_MAX], const char *path) {
     char existing[PATH_MAX];
-    if (!realpath(folder, outer)) {
-        return strcmp(path, folder) == 0;
-    }
     snprintf(existing, sizeof existing, "%s", path);
-    while (!realpath(existing[0] ? existing : ".", inner)) {
+    while (!realpath(existing[0] ? existing : ".", out)) {
         if (!existing[0]) {
             return false;
         }
         int length = folder_length(existing);
         existing[length > 1 || (length == 1 && !existing[1]) ? length - 1 : length] = '\0';
+    }
+    const char *rest = path + strlen(existing);
+    size_t used = out[1] ? strlen(out) : 0;
+    snprintf(out + used, PATH_MAX - used, "/%s", rest + strspn(rest, "/"));
+    for (used = strlen(out); used > 0 && out[used - 1] == '/'; used--) {
+        out[used - 1] = '\0';
+    }
+    return true;
+}
+
+bool path_is_within(const char *path, const char *folder) {
+    char outer[PATH_MAX];
+    char inner[PATH_MAX];
+    if (!folder[0] || !resolve(outer, folder) || !resolve(inner, path)) {
+        return false;
     }
     size_t length = strlen(outer);
     return strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]);

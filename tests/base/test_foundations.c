@@ -59,6 +59,14 @@ TEST(writing_through_a_link_keeps_the_link) {
     assert_false(path_is_within("deeper", "deep"));
 }
 
+TEST(a_path_can_be_within_a_folder_that_is_not_there_yet) {
+    assert_true(path_is_within("./missing/report", "missing/"));
+    assert_true(path_is_within("missing", "./missing"));
+    assert_true(path_is_within("missing", "/"));
+    assert_false(path_is_within("missing too", "missing"));
+    assert_false(path_is_within(".", "missing"));
+}
+
 TEST(a_staged_folder_changes_nothing_until_it_is_committed) {
     write_json("case/old", "1");
     StagedFolder staged;
@@ -89,6 +97,7 @@ int main(void) {
         CASE(portable_maths_agrees_with_libm),
         CASE(a_frame_and_its_inverse_cancel),
         CASE(writing_through_a_link_keeps_the_link),
+        CASE(a_path_can_be_within_a_folder_that_is_not_there_yet),
         CASE(a_staged_folder_changes_nothing_until_it_is_committed),
         CASE(one_thread_can_stage_two_folders_at_once),
     };
