@@ -12,7 +12,7 @@ static const Field approve_fields[] = {
     FIELD(ApproveRequest, prune, FIELD_BOOL, .help = "Removes the goldens that belong to no case."),
     FIELD(ApproveRequest, from, FIELD_TEXT, .initial_text = "out", .unit = "DIR_OR_URL",
           .help = "The output folder of the check, or the URL of a job whose recorded approvals "
-                  "are to be applied."),
+                  "are to be applied. A token for that is read from $BESTIARY_TOKEN."),
 };
 
 const FieldTable approve_table = {"request", "", FIELDS(ApproveRequest, approve_fields),

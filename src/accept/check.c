@@ -49,24 +49,36 @@ typedef struct {
     int count, count_in_all_shards;
 } Check;
 
-/* The case's folder is replaced whole, so it must be one that a check wrote. */
-static bool open_output(CaseRun *run, const Check *check, Arena *arena, Error *error) {
-    const char *folder =
-        suite_case_folder(&check->suite, run->index, check->request->output, arena, error);
-    const char *manifest = folder ? manifest_path(folder, MANIFEST_FILE, "", arena, error) : NULL;
+bool check_stage_folder(StagedFolder *out, const char *folder, Arena *arena, Error *error) {
+    const char *manifest = manifest_path(folder, MANIFEST_FILE, "", arena, error);
     NameList files;
     if (!manifest || !folder_list(&files, folder, arena, error)) {
         return false;
     }
-    if (path_is_within(folder, check->suite.folder) ||
-        path_is_within(check->suite.folder, folder) ||
-        (files.count > 0 && !file_exists(manifest))) {
-        error_set(
-            error, ERROR_CONFLICT,
-            "a check would replace this folder, which it did not write; choose another output");
+    if (files.count > 0 && !file_exists(manifest)) {
+        error_set(error, ERROR_CONFLICT,
+                  "this folder would be replaced, and no check wrote it; choose another output");
         return FAIL_IN_FILE(error, folder);
     }
-    return staged_folder_open(&run->output, folder, arena, error);
+    return staged_folder_open(out, folder, arena, error);
+}
+
+bool check_vet_output(const char *output, Arena *arena, Error *error) {
+    const char *suite = arena_printf(arena, error, "%s/" SUITE_FILE, output);
+    return suite && (!file_exists(suite) ||
+                     FAIL_AT(error, "output", ERROR_CONFLICT,
+                             "%s is a folder of goldens, which only approve writes", output));
+}
+
+static bool open_output(CaseRun *run, const Check *check, Arena *arena, Error *error) {
+    const char *folder =
+        suite_case_folder(&check->suite, run->index, check->request->output, arena, error);
+    if (folder && (path_is_within(folder, check->suite.folder) ||
+                   path_is_within(check->suite.folder, folder))) {
+        error_set(error, ERROR_CONFLICT, "the goldens lie here; choose another output");
+        return FAIL_IN_FILE(error, folder);
+    }
+    return folder && check_stage_folder(&run->output, folder, arena, error);
 }
 
 static bool open_case(void *context, int number, Shoot *shoot, Error *error) {
@@ -184,7 +196,7 @@ static bool open_rules(void *context, int number, Shoot *shoot, Error *error) {
     }
     Shoot *sheet = malloc(sizeof *sheet);
     if (!sheet) {
-        return FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+        return FAIL_OUT_OF_MEMORY(error);
     }
     shoot_begin(sheet);
     shoot->device =
@@ -296,8 +308,9 @@ static bool describe_suite(cJSON *result, const Check *check, Arena *arena, Erro
     for (int i = 0; i < orphans.count; i++) {
         cJSON_AddItemToArray(list, json_format("%s", orphans.names[i]));
     }
-    Hash whole =
-        json_hash(hash_string(0, json_text(suite, "environment")), check->suite.document.root);
+    int manner[] = {check->request->rules, check->request->reframe, check->request->device};
+    Hash whole = hash_string(HASH_VALUE(0, manner), json_text(suite, "environment"));
+    whole = json_hash(whole, check->suite.document.root);
     for (int i = 0; i < asked->cases.count; i++) {
         whole = hash_string(whole, asked->cases.names[i]);
     }
@@ -313,7 +326,8 @@ bool check_run(cJSON *result, const CheckRequest *request, Studio *studio, Arena
                        "a check never writes among the goldens; only approve does");
     }
     cJSON *cases = verdict_begin(result, "check");
-    if (!shard_parse(&check.shard, request->shard, error) ||
+    if (!check_vet_output(request->output, arena, error) ||
+        !shard_parse(&check.shard, request->shard, error) ||
         !suite_load(&check.suite, &request->suite, arena, error) ||
         !choose_cases(&check, cases, arena, error) ||
         !find_problems(result, &check, arena, error) ||

@@ -18,5 +18,10 @@ extern const FieldTable check_table;
 bool check_run(cJSON *result, const CheckRequest *request, Studio *studio, Arena *arena,
                Error *error);
 
+/* Refuses an output folder that is some suite's. */
+bool check_vet_output(const char *output, Arena *arena, Error *error);
+/* Begins to replace a case's output folder, unless that holds files which no check wrote. */
+bool check_stage_folder(StagedFolder *out, const char *folder, Arena *arena, Error *error);
+
 /* Adds "approve_command" when some tile differs from its golden. `from` is where the tiles are. */
 bool check_add_approve_command(cJSON *result, const char *from, Arena *arena, Error *error);

@@ -97,8 +97,9 @@ static bool compare_runs(cJSON *cases, RecordingPlan plan, const cJSON *referenc
         plan.backward = runs[run].backward;
         studio_begin_part(studio, 1 + run, PARTS);
         studio->threads = runs[run].threads ? runs[run].threads : threads;
-        const cJSON *other = runs[run].afresh ? recording_make_afresh(&plan, &scratch, error)
-                                              : recording_make(&plan, studio, &scratch, error);
+        const cJSON *other = runs[run].afresh
+                                 ? recording_make_afresh(&plan, studio, &scratch, error)
+                                 : recording_make(&plan, studio, &scratch, error);
         studio->threads = threads;
         ran = other != NULL;
         for (int i = 0; ran && i < plan.cast.count; i++) {
@@ -189,5 +190,5 @@ bool determinism_run(cJSON *result, const DeterminismRequest *request, Studio *s
         return false;
     }
     studio_begin_part(studio, PARTS - 1, PARTS);
-    return determinism_check_committed(cases, request, studio, arena, error);
+    return determinism_check_committed(result, request, studio, arena, error);
 }

@@ -35,9 +35,9 @@ typedef struct {
  * failure. */
 cJSON *recording_make(const RecordingPlan *plan, Studio *studio, Arena *arena, Error *error);
 /* The same, from a new process of this program. */
-cJSON *recording_make_afresh(const RecordingPlan *plan, Arena *arena, Error *error);
+cJSON *recording_make_afresh(const RecordingPlan *plan, Studio *studio, Arena *arena, Error *error);
 /* Adds to each case the check against the hashes of its goldens. */
-bool determinism_check_committed(cJSON *cases, const DeterminismRequest *request, Studio *studio,
+bool determinism_check_committed(cJSON *result, const DeterminismRequest *request, Studio *studio,
                                  Arena *arena, Error *error);
 
 enum {

@@ -8,6 +8,7 @@
 typedef struct {
     Suite suite;
     cJSON *cases;
+    const cJSON *named; /* the request's profiles */
     cJSON **entries,
         **manifests; /* for each of the suite's cases; NULL where it is of no concern */
     cJSON **items;
@@ -69,16 +70,19 @@ static void close_case(void *context, int index, Shoot *shoot, const Error *fail
     char name[2 * NAME_MAX_BYTES];
     snprintf(name, sizeof name, "golden %s", comparison->suite.spec.cases.names[index]);
     cJSON *items = comparison->items[index] = cJSON_CreateArray();
-    if (failure && comparison->entries[index]) {
+    if (failure && (comparison->entries[index] ||
+                    suite_case_concerns(&comparison->suite, index, comparison->named))) {
         verdict_add_item(items, name, VERDICT_FAIL, "%s", failure->message);
     } else if (comparison->entries[index]) {
         judge_case(items, name, shoot, comparison->manifests[index]);
     }
 }
 
-bool determinism_check_committed(cJSON *cases, const DeterminismRequest *request, Studio *studio,
+bool determinism_check_committed(cJSON *result, const DeterminismRequest *request, Studio *studio,
                                  Arena *arena, Error *error) {
-    Comparison comparison = {.cases = cases, .device = request->device};
+    Comparison comparison = {.cases = json_get(result, "cases"),
+                             .named = request->subject.profile,
+                             .device = request->device};
     const char *golden = request->golden ? request->golden : "golden";
     const char *path = arena_printf(arena, error, "%s/" SUITE_FILE, golden);
     if (path && !request->golden && !file_exists(path)) {
@@ -101,7 +105,11 @@ bool determinism_check_committed(cJSON *cases, const DeterminismRequest *request
                             error);
     /* In the suite's order, whichever thread came first. */
     for (int i = 0; i < count; i++) {
-        if (cJSON_GetArraySize(comparison.items[i]) > 0) {
+        const cJSON *item = cJSON_GetArrayItem(comparison.items[i], 0);
+        if (item && !comparison.entries[i]) {
+            verdict_add_problem(result, "broken_case", "%s: %s", json_text(item, "name"),
+                                json_text(item, "message"));
+        } else if (item) {
             cJSON_AddItemToArray(json_get(comparison.entries[i], "checks"),
                                  cJSON_DetachItemFromArray(comparison.items[i], 0));
         }

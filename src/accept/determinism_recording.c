@@ -1,10 +1,12 @@
 #include "accept/determinism.h"
 
 #include "accept/verdict.h"
+#include "base/clock.h"
 #include "profile/genes.h"
 #include "shoot/layout.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -130,13 +132,26 @@ static const char *write_request(const RecordingPlan *plan, Arena *arena, Error 
     return json_compact(line, arena, error);
 }
 
+static bool await_child(pid_t child, Studio *studio, Error *error) {
+    int status = -1;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (!studio_report(studio, 0, error)) {
+            kill(child, SIGKILL);
+            waitpid(child, &status, 0);
+            return false;
+        }
+        clock_sleep(20);
+    }
+    return status == 0 ||
+           FAIL(error, ERROR_IO, "the fresh process failed, with wait status %d", status);
+}
+
 /* The request and the answer are files in memory, which no failure can leave behind. */
-static bool run_child(Bytes *answer, const char *request, const int files[2], Arena *arena,
-                      Error *error) {
+static bool run_child(Bytes *answer, const char *request, const int files[2], Studio *studio,
+                      Arena *arena, Error *error) {
     char *words[] = {"bestiary", "batch", "/proc/self/fd/0", "--json", NULL};
     posix_spawn_file_actions_t actions;
     pid_t child = 0;
-    int status = 0;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, files[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, files[1], STDOUT_FILENO);
@@ -147,8 +162,8 @@ static bool run_child(Bytes *answer, const char *request, const int files[2], Ar
     if (fault != 0) {
         return FAIL(error, ERROR_IO, "cannot start a fresh process: %s", strerror(fault));
     }
-    if (waitpid(child, &status, 0) != child || status != 0) {
-        return FAIL(error, ERROR_IO, "the fresh process failed, with wait status %d", status);
+    if (!await_child(child, studio, error)) {
+        return false;
     }
     ssize_t size = lseek(files[1], 0, SEEK_END);
     char *bytes = ARENA_NEW(arena, char, size + 1, error);
@@ -157,11 +172,12 @@ static bool run_child(Bytes *answer, const char *request, const int files[2], Ar
                      FAIL(error, ERROR_IO, "cannot read the fresh process's answer"));
 }
 
-cJSON *recording_make_afresh(const RecordingPlan *plan, Arena *arena, Error *error) {
+cJSON *recording_make_afresh(const RecordingPlan *plan, Studio *studio, Arena *arena,
+                             Error *error) {
     const char *request = write_request(plan, arena, error);
     int files[] = {memfd_create("request", MFD_CLOEXEC), memfd_create("answer", MFD_CLOEXEC)};
     Bytes answer;
-    const cJSON *root = request && run_child(&answer, request, files, arena, error)
+    const cJSON *root = request && run_child(&answer, request, files, studio, arena, error)
                             ? json_reread(answer.bytes, arena, error)
                             : NULL;
     close(files[0]);

@@ -21,26 +21,11 @@ typedef struct {
     Error *error;
 } Merger;
 
-const char *report_file_name(const cJSON *path) {
-    const char *text = cJSON_GetStringValue(path);
-    const char *name = text && strrchr(text, '/') ? strrchr(text, '/') + 1 : text;
-    return name && name[0] && name[0] != '.' ? name : NULL;
-}
-
 static bool copy_folder(const Merger *merger, const char *from, const char *to) {
     NameList files;
     StagedFolder staged;
-    const char *manifest = arena_printf(merger->arena, merger->error, "%s/manifest.json", to);
-    if (!manifest || !folder_list(&files, to, merger->arena, merger->error)) {
-        return false;
-    }
-    if (files.count > 0 && !file_exists(manifest)) {
-        error_set(merger->error, ERROR_CONFLICT,
-                  "a merge would replace this folder, which no check wrote; choose another output");
-        return FAIL_IN_FILE(merger->error, to);
-    }
     if (!folder_list(&files, from, merger->arena, merger->error) ||
-        !staged_folder_open(&staged, to, merger->arena, merger->error)) {
+        !check_stage_folder(&staged, to, merger->arena, merger->error)) {
         return false;
     }
     bool copied = true;
@@ -58,7 +43,7 @@ static bool copy_folder(const Merger *merger, const char *from, const char *to) 
 
 /* Copies what a path names, and points the path at the copy. */
 static bool bring(const Merger *merger, cJSON *path) {
-    const char *name = report_file_name(path);
+    const char *name = verdict_file_name(path);
     if (!name) {
         return true;
     }
@@ -171,6 +156,9 @@ static bool add_shard(const Merger *merger, const cJSON **first, bool *seen) {
 bool merge_run(cJSON *result, const MergeRequest *request, Arena *arena, Error *error) {
     bool seen[SHARD_MAX_COUNT + 1] = {false};
     const cJSON *first = NULL;
+    if (!check_vet_output(request->output, arena, error)) {
+        return false;
+    }
     for (int i = 0; i < request->folders.count; i++) {
         const char *from = request->folders.names[i];
         if (path_is_within(from, request->output) && path_is_within(request->output, from)) {
@@ -188,6 +176,12 @@ bool merge_run(cJSON *result, const MergeRequest *request, Arena *arena, Error *
     for (int index = 1; index <= count; index++) {
         if (!seen[index]) {
             verdict_add_problem(result, "missing_shard", "shard %d/%d is missing", index, count);
+        }
+    }
+    cJSON *entry;
+    cJSON_ArrayForEach (entry, json_get(result, "cases")) {
+        if (json_get(entry, "failures")) {
+            sweep_blame_the_profile(entry);
         }
     }
     return check_add_approve_command(result, request->output, arena, error);

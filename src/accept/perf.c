@@ -36,7 +36,8 @@ const FieldTable perf_table = {"request", "", FIELDS(PerfRequest, perf_fields), 
 /* One profile on the bench. */
 typedef struct {
     const PerfRequest *request;
-    Renderer *renderer;
+    Studio *studio;
+    bool in_software;
     Subject subject;
     Performance performance;
     Viewpoint viewpoint;
@@ -47,8 +48,7 @@ typedef struct {
 } Bench;
 
 static double gate_clock(const Bench *bench) {
-    return renderer_context(bench->renderer)->device == DEVICE_SOFTWARE ? processor_ms()
-                                                                        : clock_ms();
+    return bench->in_software ? processor_ms() : clock_ms();
 }
 
 /* Reading the picture back is what makes sure that the device has finished it. */
@@ -65,14 +65,17 @@ static bool time_frame(Bench *bench, Error *error) {
     bench->simulating[bench->count] = clock_ms() - started;
     drawn = drawn && figure_make(&figure, &bench->subject, bench->body, &pose, &arena, error) &&
             scene_compose(&scene, &figure, &bench->viewpoint, &arena, error) &&
-            renderer_draw(&frame, bench->renderer, &scene, false, &arena, error);
+            studio_draw(&frame, bench->studio, bench->request->picture.device, &scene, false,
+                        &arena, error);
     arena_free(&arena);
     bench->wall[bench->count] = clock_ms() - started;
     double between = gate_clock(bench);
-    drawn = drawn && calibration_draw(bench->renderer, &bench->request->picture, error);
+    drawn = drawn && calibration_draw(bench->studio, &bench->request->picture, error);
     bench->costs[bench->count++] =
         (between - gate_started) / fmax(gate_clock(bench) - between, 1e-6);
-    return drawn;
+    double share =
+        (bench->body->lod + fmin(1, (double)bench->count / bench->request->frames)) / LOD_COUNT;
+    return drawn && studio_report(bench->studio, share, error);
 }
 
 typedef struct {
@@ -184,7 +187,10 @@ static bool aim(Bench *bench, int state, Arena *arena, Error *error) {
         (Viewpoint){framing_fit(&envelope, &bench->subject, &spec, request->size, false),
                     request->size, (Antialiasing)request->aa, .shows_world = !request->background,
                     .keeps_clear = view->keep_clear};
-    return debug_parse(&bench->viewpoint.overlays, request->debug, error);
+    return (debug_parse(&bench->viewpoint.overlays, request->debug, error) ||
+            FAIL_WITHIN(error, "debug")) &&
+           request_background(&bench->viewpoint.background, request,
+                              bench->subject.staging.world.paper, error);
 }
 
 static bool time_profile(cJSON *entry, Bench *bench, const Bundle *bundle, const cJSON *baseline,
@@ -223,6 +229,9 @@ static bool time_profile(cJSON *entry, Bench *bench, const Bundle *bundle, const
 bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *arena,
               Error *error) {
     Cast cast;
+    if (given(request->picture.pick.x)) {
+        return FAIL_AT(error, "pick", ERROR_CONFLICT, "perf has no use for this");
+    }
     if (!suite_cast(&cast, &request->picture.subject, request->golden, arena, error)) {
         return false;
     }
@@ -242,12 +251,13 @@ bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *
         Arena own = arena_make(arena->limit);
         cJSON *entry = verdict_add_case(cases, json_text(cast.bundles[i].document, "name"));
         Error problem;
-        if (!time_profile(entry, &(Bench){request, renderer}, &cast.bundles[i], baseline, &own,
-                          &problem)) {
+        Bench bench = {request, studio, renderer_context(renderer)->device == DEVICE_SOFTWARE};
+        studio_begin_part(studio, i, cast.count);
+        if (!time_profile(entry, &bench, &cast.bundles[i], baseline, &own, &problem)) {
             verdict_put_error(entry, &problem);
         }
         arena_free(&own);
-        if (!studio_report(studio, (i + 1.0) / cast.count, error)) {
+        if (!studio_report(studio, 1, error)) {
             return false;
         }
     }

@@ -20,7 +20,7 @@ bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *
               Error *error);
 
 /* perf_calibration.c. Frozen: a change to it or its shaders would spoil every stored baseline. */
-bool calibration_draw(Renderer *renderer, const PictureRequest *request, Error *error);
+bool calibration_draw(Studio *studio, const PictureRequest *request, Error *error);
 
 /* perf_records.c. `conditions` are what two runs must share to be compared. */
 cJSON *perf_conditions(const PictureRequest *request, const char *renderer);

@@ -9,7 +9,7 @@ enum {
     ROUNDS = 24
 };
 
-bool calibration_draw(Renderer *renderer, const PictureRequest *request, Error *error) {
+bool calibration_draw(Studio *studio, const PictureRequest *request, Error *error) {
     Arena arena = arena_make(ARENA_JOB_LIMIT);
     Vec4 *vertices = ARENA_NEW(&arena, Vec4, VERTICES, error);
     uint32_t *indices = ARENA_NEW(&arena, uint32_t, 6 * SIDE * SIDE, error);
@@ -43,8 +43,8 @@ bool calibration_draw(Renderer *renderer, const PictureRequest *request, Error *
                    .draws = &draw,
                    .draw_count = 1};
     Frame frame;
-    bool drawn =
-        vertices && indices && renderer_draw(&frame, renderer, &scene, false, &arena, error);
+    bool drawn = vertices && indices &&
+                 studio_draw(&frame, studio, request->device, &scene, false, &arena, error);
     arena_free(&arena);
     return drawn;
 }

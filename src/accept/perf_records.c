@@ -20,16 +20,37 @@ cJSON *perf_conditions(const PictureRequest *request, const char *renderer) {
     json_put(conditions, "view", json_format("%s", request->view));
     json_put(conditions, "state",
              json_format("%s", request->state ? request->state : RIG_RESTING_STATE));
+    /* These are there only when they are asked for. */
+    const ProfileOptions *options = &request->subject.options;
+    if (options->seed != 1) {
+        json_put(conditions, "seed", json_format("%u", options->seed));
+    }
+    for (int i = 0; i < options->variants.count; i++) {
+        json_put(conditions, "variant",
+                 json_format("%s%s%s", json_text(conditions, "variant"), i ? "," : "",
+                             options->variants.names[i]));
+    }
+    if (request->zoom != 1) {
+        json_put(conditions, "zoom", json_format("%g", request->zoom));
+    }
+    if (request->background) {
+        json_put(conditions, "background", json_format("%s", request->background));
+    }
     return conditions;
 }
 
-static bool check_conditions(const cJSON *stored, const cJSON *conditions, Error *error) {
-    for (const cJSON *now = conditions->child; now; now = now->next) {
-        if (!name_equal(json_text(stored, now->string), now->valuestring)) {
+/* Compares those that `listed`, which is one of the two, has. */
+static bool check_conditions(const cJSON *listed, const cJSON *stored, const cJSON *current,
+                             Error *error) {
+    for (const cJSON *each = cJSON_IsObject(listed) ? listed->child : NULL; each;
+         each = each->next) {
+        const char *then = json_text(stored, each->string);
+        const char *now = json_text(current, each->string);
+        if (!name_equal(then, now)) {
             error_set(error, ERROR_CONFLICT,
                       "this baseline has \"%s\", and this run \"%s\"; save a new one",
-                      json_text(stored, now->string), now->valuestring);
-            return FAIL_WITHIN(error, "conditions.%s", now->string);
+                      then[0] ? then : "the default", now[0] ? now : "the default");
+            return FAIL_WITHIN(error, "conditions.%s", each->string);
         }
     }
     return true;
@@ -60,11 +81,13 @@ bool baseline_load(const cJSON **costs, const char *path, const cJSON *condition
         return false;
     }
     *costs = json_get(document.root, "costs");
+    const cJSON *stored = json_get(document.root, "conditions");
     return (json_check_format(document.root, RECORD_FORMAT, error) &&
             (cJSON_IsObject(*costs) || FAIL_AT(error, "costs", ERROR_MISSING_FIELD,
                                                "this is not from `perf --save-baseline`")) &&
             read_costs(json_get(document.root, "costs"), error) &&
-            check_conditions(json_get(document.root, "conditions"), conditions, error)) ||
+            check_conditions(conditions, stored, conditions, error) &&
+            check_conditions(stored, stored, conditions, error)) ||
            json_blame(&document, error);
 }
 

@@ -80,14 +80,8 @@ const FieldTable suite_table = {"suite", "The cases that `check` draws.",
                                 FIELDS(SuiteSpec, suite_fields)};
 
 static int find_in(const FieldMap *map, const char *name, const char *kind, Error *error) {
-    Choices names = {map->names, sizeof map->names[0], map->count};
-    int index = choice_find(&names, name);
-    if (index == FIELD_ABSENT) {
-        Suggestion suggestion = suggestion_for(name);
-        choice_offer(&names, &suggestion);
-        suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, kind, error);
-    }
-    return index;
+    return choice_require(&(Choices){map->names, sizeof map->names[0], map->count}, name, kind,
+                          error);
 }
 
 int suite_find_case(const Suite *suite, const char *name, Error *error) {
@@ -102,7 +96,7 @@ const CaseSpec *suite_case(const Suite *suite, int index) {
     return (const CaseSpec *)suite->spec.cases.items + index;
 }
 
-cJSON *suite_case_json(const Suite *suite, int index) {
+static cJSON *suite_case_json(const Suite *suite, int index) {
     return json_get(json_get(suite->document.root, "cases"), suite->spec.cases.names[index]);
 }
 
@@ -206,6 +200,24 @@ static bool is_listed(NameList list, const char *name) {
 bool suite_runs(const Suite *suite, int index) {
     NameList only = suite_case(suite, index)->environments;
     return only.count == 0 || (suite->environment && is_listed(only, suite->environment));
+}
+
+static bool share_a_source(const cJSON *a, const cJSON *b) {
+    if (!cJSON_IsArray(a) && !cJSON_IsArray(b)) {
+        return cJSON_IsString(a) && cJSON_IsString(b) ? name_equal(a->valuestring, b->valuestring)
+                                                      : json_hash(0, a) == json_hash(0, b);
+    }
+    const cJSON *list = cJSON_IsArray(a) ? a : b;
+    bool shared = false;
+    for (const cJSON *member = list->child; member; member = member->next) {
+        shared |= share_a_source(member, list == a ? b : a);
+    }
+    return shared;
+}
+
+bool suite_case_concerns(const Suite *suite, int index, const cJSON *profiles) {
+    const cJSON *own = suite_case(suite, index)->sheet.picture.subject.profile;
+    return !profiles || !own || share_a_source(own, profiles);
 }
 
 const char *suite_case_folder(const Suite *suite, int index, const char *folder, Arena *arena,

@@ -210,8 +210,8 @@ static void close_sheet(void *context, int number, Shoot *shoot, const Error *fa
     cJSON_AddItemToArray(json_get(sweep->entry, "sheets"), json_format("%s", path));
 }
 
-/* A fault that every seed has is the profile's, and not a finding. */
-static void blame_the_profile(cJSON *entry, int seeds) {
+void sweep_blame_the_profile(cJSON *entry) {
+    int seeds = (int)json_number(entry, "seeds");
     const cJSON *failures = json_get(entry, "failures");
     int errors = 0;
     for (const cJSON *failure = failures->child; failure; failure = failure->next) {
@@ -242,7 +242,10 @@ bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena
                Error *error) {
     Sweep sweep = {request};
     const ProfileOptions *options = &request->subject.options;
-    Hash whole = json_hash(json_hash(0, options->set), options->gene);
+    Hash whole = json_hash(json_hash((Hash)request->device, options->set), options->gene);
+    for (int i = 0; i < options->variants.count; i++) {
+        whole = hash_string(whole, options->variants.names[i]);
+    }
     cJSON *cases = verdict_begin(result, "sweep");
     Library library;
     Cast cast;
@@ -267,7 +270,9 @@ bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena
             return false;
         }
         sweep_conclude_case(sweep.entry);
-        blame_the_profile(sweep.entry, sweep.seeds.count);
+        if (sweep.shard.count == 1) {
+            sweep_blame_the_profile(sweep.entry);
+        }
         studio->progress.from = studio->progress.to;
         if (!pipeline_run(studio, &(ShootSource){1, &sweep, open_sheet, NULL, close_sheet},
                           error)) {

@@ -19,3 +19,5 @@ bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena
 void sweep_conclude_case(cJSON *entry);
 /* Keeps the "value" and "limit" of `finding` if it is the nearest yet to failing that rule. */
 void sweep_keep_extreme(cJSON *entry, const char *rule, const cJSON *finding, double seed);
+/* A fault that every seed has is the profile's, and not a finding. One shard cannot tell. */
+void sweep_blame_the_profile(cJSON *entry);

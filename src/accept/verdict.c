@@ -106,3 +106,9 @@ ExitStatus verdict_conclude(cJSON *result) {
     verdict_put(result, overall);
     return status == STATUS_PASSED && overall == VERDICT_FAIL ? STATUS_FAILED : status;
 }
+
+const char *verdict_file_name(const cJSON *path) {
+    const char *text = cJSON_GetStringValue(path);
+    const char *name = text && strrchr(text, '/') ? strrchr(text, '/') + 1 : text;
+    return name && name[0] && name[0] != '.' ? name : NULL;
+}

@@ -38,3 +38,7 @@ cJSON *verdict_add_problem(cJSON *result, const char *reason, const char *format
 ExitStatus verdict_conclude(cJSON *result);
 /* Records that a case could not be run. */
 void verdict_put_error(cJSON *entry, const Error *error);
+
+/* The last step of a path in a result, or NULL when that is no plain name. A folder may have been
+ * moved since its report was written, so only this much of a path can be trusted. */
+const char *verdict_file_name(const cJSON *path);

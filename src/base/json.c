@@ -197,6 +197,12 @@ void json_put(cJSON *object, const char *name, cJSON *value) {
     }
 }
 
+void json_put_all(cJSON *object, const cJSON *from) {
+    for (const cJSON *member = from->child; member; member = member->next) {
+        json_put(object, member->string, json_copy(member));
+    }
+}
+
 void json_remove(cJSON *object, const char *name) {
     cJSON_Delete(cJSON_DetachItemViaPointer(object, json_get(object, name)));
 }

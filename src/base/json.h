@@ -48,6 +48,8 @@ const char *json_type_name(const cJSON *value);
 
 /* Adds a member, or replaces the one of that name where it stands. Takes `value`. */
 void json_put(cJSON *object, const char *name, cJSON *value);
+/* Puts a copy of each member of `from`. */
+void json_put_all(cJSON *object, const cJSON *from);
 void json_remove(cJSON *object, const char *name);
 cJSON *json_append_object(cJSON *array);
 /* The shortest decimal that reads back as the same float. */

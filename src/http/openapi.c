@@ -20,10 +20,7 @@ static cJSON *properties_of(cJSON *schema, const FieldTable *table) {
 
 static void add_options(cJSON *properties) {
     cJSON *options = cJSON_CreateObject();
-    for (const cJSON *option = properties_of(options, &queue_options_table)->child; option;
-         option = option->next) {
-        json_put(properties, option->string, json_copy(option));
-    }
+    json_put_all(properties, properties_of(options, &queue_options_table));
     cJSON_Delete(options);
 }
 

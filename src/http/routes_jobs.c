@@ -58,12 +58,19 @@ static const char *accept_job(Exchange *exchange, const cJSON *request) {
     Service *service = exchange->service;
     Holdings holdings;
     Parcel parcel;
+    Ticket keys = {0};
     /* Taking the connection first also limits how many requests are sealed at once. */
-    const Store *store =
-        !service->draining || FAIL(&exchange->error, ERROR_UNAVAILABLE, "the service is stopping")
-            ? exchange_store(exchange)
-            : NULL;
-    if (!store || !exchange_holdings(&holdings, exchange) ||
+    const Store *store = exchange_store(exchange);
+    if (!store || !read_idempotency_key(&keys, exchange, request) ||
+        (keys.idempotency_key && !store_find_repeat(store, &keys, &exchange->job))) {
+        return NULL;
+    }
+    if (exchange->job) {
+        return exchange->job; /* whatever has become of its profile or of this server since */
+    }
+    if ((service->draining &&
+         !FAIL(&exchange->error, ERROR_UNAVAILABLE, "the service is stopping")) ||
+        !exchange_holdings(&holdings, exchange) ||
         !parcel_seal(&parcel, request, &holdings, &exchange->arena, &exchange->error)) {
         return NULL;
     }
@@ -77,8 +84,10 @@ static const char *accept_job(Exchange *exchange, const cJSON *request) {
                      .alone = parcel.served->alone,
                      .needs_gpu = parcel.needs_gpu,
                      .timeout_ms = 1000.0 * parcel.options.timeout,
+                     .idempotency_key = keys.idempotency_key,
+                     .fingerprint = keys.fingerprint,
                      .inputs = parcel.files};
-    if (!ticket.request || !read_idempotency_key(&ticket, exchange, request)) {
+    if (!ticket.request) {
         return NULL;
     }
     Digest key = digest_of(bytes_of(ticket.request));

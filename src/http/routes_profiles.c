@@ -11,7 +11,6 @@
 #include <microhttpd.h>
 
 #define UPLOAD_HOLD_MS (86400 * 1e3)
-#define DRAFT_HOLD_MS (100 * 365 * UPLOAD_HOLD_MS)
 
 static const char *source_of(const char *origin) {
     return library_is_builtin(origin) ? "builtin" : library_is_upload(origin) ? "draft" : "folder";
@@ -124,18 +123,6 @@ static bool read_unsaved(void *context, const char *name, Bytes *out, Arena *are
                           &exchange->arena, error));
 }
 
-static bool open_subject(Subject *out, const cJSON *source, const ProfileOptions *options,
-                         const Library *library, Exchange *exchange) {
-    Arena *arena = &exchange->arena;
-    Error *error = &exchange->error;
-    Cast cast;
-    Profile *profile = ARENA_NEW(arena, Profile, 1, error);
-    return profile && cast_load(&cast, source, library, false, arena, error) &&
-           (cast.count == 1 || FAIL_AT(error, "profile", ERROR_CONFLICT, "name one profile")) &&
-           profile_resolve(profile, cast.bundles, options, arena, error) &&
-           subject_open(out, profile, arena, error);
-}
-
 /* Under a profile's name, a draft would change what everyone's requests draw. */
 static bool check_name_is_free(const char *name, const Library *library, Exchange *exchange) {
     LibraryEntry entry;
@@ -174,16 +161,15 @@ bool put_profile(Exchange *exchange) {
         return false;
     }
     holdings.library.uploads = &(Uploads){read_unsaved, &unsaved};
-    bool saved = open_subject(&subject,
-                              &(cJSON){.type = cJSON_String, .valuestring = (char *)unsaved.origin},
-                              &(ProfileOptions){.seed = 1}, &holdings.library, exchange);
-    for (int i = 0; saved && i < unsaved.named.count; i++) {
-        saved = store_put_file(store, &unsaved.named.files[i], DRAFT_HOLD_MS);
-    }
-    cJSON *object = saved && store_put_draft(store, name, exchange->body.bytes,
-                                             exchange->user->name, expected_digest(exchange))
-                        ? exchange_object(exchange)
-                        : NULL;
+    SubjectRequest request = {&(cJSON){.type = cJSON_String, .valuestring = (char *)unsaved.origin},
+                              .options.seed = 1};
+    bool saved =
+        request_open_subject(&subject, &request, &holdings.library, &exchange->arena,
+                             &exchange->error) &&
+        store_put_draft(store,
+                        &(Draft){name, exchange->body.bytes, exchange->user->name, unsaved.named},
+                        expected_digest(exchange));
+    cJSON *object = saved ? exchange_object(exchange) : NULL;
     const char *path = object ? url_encode_path(name, &exchange->arena, &exchange->error) : NULL;
     if (!path) {
         return false;
@@ -198,7 +184,7 @@ bool delete_profile(Exchange *exchange) {
     const char *name = exchange->captures[0];
     const Store *store = exchange_store(exchange);
     return store && store_draft(store, name) &&
-           store_put_draft(store, name, NULL, NULL, expected_digest(exchange)) &&
+           store_put_draft(store, &(Draft){name}, expected_digest(exchange)) &&
            answer(exchange, MHD_HTTP_NO_CONTENT, NULL, (Bytes){0});
 }
 
@@ -214,7 +200,8 @@ bool inspect_profile(Exchange *exchange) {
            (!request.profiles || library_refuse_path(request.profiles, &exchange->error) ||
             FAIL_WITHIN(&exchange->error, "profiles")) &&
            exchange_holdings(&holdings, exchange) &&
-           open_subject(&subject, request.profile, &request.options, &holdings.library, exchange) &&
+           request_open_subject(&subject, &request, &holdings.library, &exchange->arena,
+                                &exchange->error) &&
            controls_describe(result, &subject, &exchange->arena, &exchange->error) &&
            answer_json(exchange, MHD_HTTP_OK, result);
 }
@@ -234,8 +221,12 @@ bool post_file(Exchange *exchange) {
            answer_json(exchange, MHD_HTTP_CREATED, object);
 }
 
+/* A client that finds a file here does not send it again, so it is held as an upload is. */
 bool get_file(Exchange *exchange) {
     const Store *store = exchange_store(exchange);
+    if (store) {
+        store_hold_file(store, exchange->captures[0], UPLOAD_HOLD_MS); /* a full disk still reads */
+    }
     return store && store_get_file(store, exchange->captures[0], NULL) &&
            answer_file(exchange, "", exchange->captures[0], (Bytes){0});
 }

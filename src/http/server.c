@@ -127,7 +127,7 @@ static bool keep_body(Request *request, const char *bytes, size_t size) {
         request->capacity = 2 * (request->size + size);
         char *larger = realloc(request->body, request->capacity);
         if (!larger) {
-            return FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+            return FAIL_OUT_OF_MEMORY(error);
         }
         request->body = larger;
     }

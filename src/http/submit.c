@@ -171,9 +171,7 @@ static cJSON *collect(Submission *submission, const char *url, const char *folde
 }
 
 static void adopt_result(Job *job, const cJSON *result, double status) {
-    for (const cJSON *member = result->child; member; member = member->next) {
-        json_put(job->result, member->string, json_copy(member));
-    }
+    json_put_all(job->result, result);
     job->status = (ExitStatus)fmin(fmax(status, STATUS_PASSED), STATUS_MACHINE_FAULT);
 }
 

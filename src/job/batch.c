@@ -23,7 +23,8 @@ static const Field batch_fields[] = {
     FIELD(BatchRequest, file, FIELD_TEXT, .need = FIELD_REQUIRED, .unit = "FILE",
           .help = "Requests as JSON, one to a line. `kind` is render unless a line names another."),
     FIELD(BatchRequest, output, FIELD_TEXT, .initial_text = "out", .unit = "DIR",
-          .help = "The folder for the lines' outputs. One that names none writes line-N.png."),
+          .help = "The folder for the lines' outputs. One that names none writes line-N.png, or a "
+                  "folder line-N of reports."),
     FIELD(BatchRequest, profiles, FIELD_TEXT, .need = FIELD_OPTIONAL, .unit = "DIR",
           .help = "For lines that name no folder of profiles."),
     FIELD(BatchRequest, device, FIELD_CHOICE, .choices = CHOICES(device_names),
@@ -81,6 +82,17 @@ static bool tidy_path(char *path) {
     return inside;
 }
 
+/* Of what a line writes when it names no output: "" for a folder of reports, or NULL for nothing.
+ */
+static const char *default_suffix(const JobKind *kind) {
+    const Field *output = fields_find(kind->table, "output");
+    return kind->reads_own_request           ? ".png"
+           : kind->table == &animation_table ? ".webp"
+           : kind->table == &export_table    ? ".glb"
+           : output && output->initial_text  ? ""
+                                             : NULL;
+}
+
 /* Puts the line's output in the batch's folder, and hands down the batch's own fields. */
 static bool complete_fields(Line *line, const BatchRequest *request, Error *error) {
     const FieldTable *table = line->kind->table;
@@ -100,15 +112,10 @@ static bool complete_fields(Line *line, const BatchRequest *request, Error *erro
     if (cJSON_IsString(output)) {
         json_put(line->fields, "output",
                  json_format("%s/%s", request->output, output->valuestring));
-    } else if (!output && table == &animation_table) {
-        json_put(line->fields, "output",
-                 json_format("%s/line-%d.webp", request->output, line->number));
-    } else if (!output && table == &export_table) {
-        json_put(line->fields, "output",
-                 json_format("%s/line-%d.glb", request->output, line->number));
-    } else if (!output && draws(line)) {
-        json_put(line->fields, "output",
-                 json_format("%s/line-%d.png", request->output, line->number));
+    } else if ((!output || cJSON_IsNull(output)) && default_suffix(line->kind)) {
+        json_put(
+            line->fields, "output",
+            json_format("%s/line-%d%s", request->output, line->number, default_suffix(line->kind)));
     }
     line->output = cJSON_GetStringValue(json_get(line->fields, "output"));
     return true;
@@ -253,9 +260,7 @@ static void run_other_line(const Batch *batch, Line *line, Studio *studio) {
     Error error;
     if (job_run(&job, line->kind, line->fields, studio, &arena, &error)) {
         line->status = job.status;
-        for (const cJSON *member = job.result->child; member; member = member->next) {
-            json_put(line->result, member->string, json_copy(member));
-        }
+        json_put_all(line->result, job.result);
     } else {
         fail_line(batch, line, error);
     }

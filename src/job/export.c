@@ -13,9 +13,6 @@ typedef struct {
     const char *output;
 } ExportRequest;
 
-/* In the order of Lod. */
-static const char *const lod_names[] = {"close", "medium", "far", "auto"};
-
 static const Field export_fields[] = {
     FIELD(ExportRequest, lod, FIELD_CHOICE, .choices = CHOICES(lod_names),
           .help = "The detail level. With no camera to judge by, auto is close."),
@@ -79,14 +76,8 @@ bool export_run(Job *job, Error *error) {
                        "this writes binary glTF, so \"%s\" should end in .glb", request->output);
     }
     Library library;
-    Cast cast;
-    Profile profile;
     Subject subject;
     return library_open(&library, request->subject.profiles, error) &&
-           cast_load(&cast, request->subject.profile, &library, false, job->arena, error) &&
-           (cast.count == 1 ||
-            FAIL_AT(error, "profile", ERROR_CONFLICT, "a file holds one profile")) &&
-           profile_resolve(&profile, cast.bundles, &request->subject.options, job->arena, error) &&
-           subject_open(&subject, &profile, job->arena, error) &&
+           request_open_subject(&subject, &request->subject, &library, job->arena, error) &&
            write_subject(job, &subject, error);
 }

@@ -54,15 +54,9 @@ bool list_run(Job *job, Error *error) {
 bool explain_run(Job *job, Error *error) {
     const SubjectRequest *request = job->request;
     Library library;
-    Cast cast;
-    Profile profile;
     Subject subject;
     return library_open(&library, request->profiles, error) &&
-           cast_load(&cast, request->profile, &library, false, job->arena, error) &&
-           (cast.count == 1 ||
-            FAIL_AT(error, "profile", ERROR_CONFLICT, "explain reads one profile")) &&
-           profile_resolve(&profile, cast.bundles, &request->options, job->arena, error) &&
-           subject_open(&subject, &profile, job->arena, error) &&
+           request_open_subject(&subject, request, &library, job->arena, error) &&
            explain_subject(job->result, &subject, job->arena, error);
 }
 

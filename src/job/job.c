@@ -232,14 +232,8 @@ const int job_kind_count = COUNT_OF(job_kinds);
 
 const JobKind *job_find_kind(const char *name, Error *error) {
     Choices kinds = CHOICES(job_kinds);
-    int index = choice_find(&kinds, name);
-    if (index == FIELD_ABSENT) {
-        Suggestion suggestion = suggestion_for(name);
-        choice_offer(&kinds, &suggestion);
-        suggestion_report(&suggestion, ERROR_UNKNOWN_NAME, "command", error);
-        return NULL;
-    }
-    return &job_kinds[index];
+    int index = choice_require(&kinds, name, "command", error);
+    return index == FIELD_ABSENT ? NULL : &job_kinds[index];
 }
 
 bool job_run(Job *out, const JobKind *kind, const cJSON *fields, Studio *studio, Arena *arena,

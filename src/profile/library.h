@@ -38,8 +38,7 @@ typedef struct {
 
 /* The folder that a request names, which must exist, or else the default, which need not. */
 bool library_open(Library *out, const char *folder, Error *error);
-/* What a command covers when it names no profile: the folder's, or with no folder the built-in
- * ones. */
+/* What a command covers when it names no profile: the folder's, and never the built-in ones. */
 static inline Library library_own(Library library) {
     library.no_fallback = true;
     return library;

@@ -227,7 +227,7 @@ Database *postgres_open(const char *url, Notice notice, Error *error) {
     }
     Postgres *self = calloc(1, sizeof *self);
     if (!self) {
-        error_set(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+        error_set_out_of_memory(error);
         return NULL;
     }
     *self = (Postgres){{&postgres_kind, notice}, strdup(url)};

@@ -186,7 +186,7 @@ Database *sqlite_open(const char *path, Notice notice, Error *error) {
         "PRAGMA journal_size_limit = 16777216";
     Sqlite *self = calloc(1, sizeof *self);
     if (!self) {
-        error_set(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+        error_set_out_of_memory(error);
         return NULL;
     }
     self->database = (Database){&sqlite_kind, notice};

@@ -119,7 +119,11 @@ static bool seal_cases(const Packer *packer) {
         } else if (!seal_profiles(sealer, &library, json,
                                   suite_case(suite, i)->sheet.layout == LAYOUT_ROSTER) ||
                    !seal_file_field(sealer, &library, json, "reference")) {
-            return suite_blame(suite, i, sealer->error);
+            if (error_status(sealer->error) != STATUS_BAD_INPUT ||
+                suite_case_concerns(suite, i, json_get(sealer->parcel->request, "profile"))) {
+                return suite_blame(suite, i, sealer->error);
+            }
+            json_remove(json_get(root, "cases"), name);
         }
     }
     const char *text = root ? json_pretty(root, sealer->arena, sealer->error) : NULL;

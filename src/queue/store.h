@@ -36,18 +36,24 @@ typedef struct {
 
 bool file_list_add(FileList *list, StoredFile file, Arena *arena, Error *error);
 
-/* A file is kept for `hold_ms`, and then for as long as a job names it. */
+/* A file is kept for `hold_ms`, and then for as long as a job or a draft names it. */
 bool store_put_file(const Store *store, const StoredFile *file, double hold_ms);
+bool store_hold_file(const Store *store, const char *digest, double hold_ms);
 /* With no `out`, it only looks. One that is not there is ERROR_NOT_FOUND. */
 bool store_get_file(const Store *store, const char *digest, Bytes *out);
 
 /* Rows of "name", "owner", "saved" and, for one draft, "text". NULL and an error on failure. */
 const cJSON *store_drafts(const Store *store);
 const cJSON *store_draft(const Store *store, const char *name);
+
+typedef struct {
+    const char *name, *text, *owner;
+    FileList uploads; /* that it names, which are kept for as long as it is */
+} Draft;
+
 /* With no `text`, it is removed. `expected` is the digest of the text that it replaces, "" for
  * there being none, or NULL for any. */
-bool store_put_draft(const Store *store, const char *name, const char *text, const char *owner,
-                     const char *expected);
+bool store_put_draft(const Store *store, const Draft *draft, const char *expected);
 
 /* store_jobs.c */
 
@@ -78,6 +84,9 @@ typedef struct {
     FileList inputs;
 } Ticket;
 
+/* Sets `*id` if a job has the ticket's idempotency key, and fails if that had another fingerprint.
+ */
+bool store_find_repeat(const Store *store, const Ticket *ticket, const char **id);
 /* Returns the id once the job is on disk, or NULL and an error. `*cached` says that it has already
  * succeeded, with the result of an earlier one. */
 const char *store_submit(const Store *store, const Ticket *ticket, int most_queued, bool *cached);

@@ -39,11 +39,19 @@ static bool add_file(const Store *store, const StoredFile *file) {
 }
 
 bool store_put_file(const Store *store, const StoredFile *file, double hold_ms) {
-    return store_end(store, store_begin(store, NULL) && add_file(store, file) &&
-                                SQL(store,
-                                    "UPDATE files SET held_until = @now + $2 WHERE digest = $1 AND "
-                                    "held_until < @now + $2",
-                                    sql_text(file->digest.text), sql_number(hold_ms)));
+    return SQL(store,
+               "INSERT INTO files VALUES ($1, $2, @now + $3, $4) ON CONFLICT (digest) DO UPDATE "
+               "SET held_until = excluded.held_until",
+               sql_text(file->digest.text), sql_number((double)file->content.size),
+               sql_number(hold_ms), sql_blob(file->content));
+}
+
+/* A write costs a copy of the file, so a hold is renewed only once half of it has passed. */
+bool store_hold_file(const Store *store, const char *digest, double hold_ms) {
+    return SQL(
+        store,
+        "UPDATE files SET held_until = @now + $2 WHERE digest = $1 AND held_until < @now + $3",
+        sql_text(digest), sql_number(hold_ms), sql_number(floor(hold_ms / 2)));
 }
 
 static int by_digest(const void *left, const void *right) {
@@ -97,7 +105,10 @@ const cJSON *store_draft(const Store *store, const char *name) {
 static bool check_unchanged(const Store *store, const char *name, const char *expected) {
     const cJSON *old = store_draft(store, name);
     if (!old) {
-        return store->error->code == ERROR_NOT_FOUND;
+        return store->error->code == ERROR_NOT_FOUND &&
+               (!expected[0] ||
+                FAIL(store->error, ERROR_WRONG_STATE,
+                     "the draft \"%s\" has been deleted; save this as a new one", name));
     }
     return strcmp(digest_of(bytes_of(json_text(old, "text"))).text, expected) == 0 ||
            FAIL(store->error, ERROR_WRONG_STATE,
@@ -105,13 +116,17 @@ static bool check_unchanged(const Store *store, const char *name, const char *ex
                 json_text(old, "owner"), name);
 }
 
-bool store_put_draft(const Store *store, const char *name, const char *text, const char *owner,
-                     const char *expected) {
-    Folded folded = fold(name);
-    return store_end(
-        store,
-        store_begin(store, "drafts") && (!expected || check_unchanged(store, name, expected)) &&
-            SQL(store, "DELETE FROM drafts WHERE folded = $1", sql_text(folded.text)) &&
-            (!text || SQL(store, "INSERT INTO drafts VALUES ($1, $2, $3, @now, $4)",
-                          sql_text(folded.text), sql_text(name), sql_text(owner), sql_text(text))));
+bool store_put_draft(const Store *store, const Draft *draft, const char *expected) {
+    Folded folded = fold(draft->name);
+    bool going = store_begin(store, "drafts") &&
+                 (!expected || check_unchanged(store, draft->name, expected)) &&
+                 SQL(store, "DELETE FROM drafts WHERE folded = $1", sql_text(folded.text)) &&
+                 (!draft->text || SQL(store, "INSERT INTO drafts VALUES ($1, $2, $3, @now, $4)",
+                                      sql_text(folded.text), sql_text(draft->name),
+                                      sql_text(draft->owner), sql_text(draft->text)));
+    for (int i = 0; going && i < draft->uploads.count; i++) {
+        going = SQL(store, "INSERT INTO draft_files VALUES ($1, $2)", sql_text(folded.text),
+                    sql_text(draft->uploads.files[i].digest.text));
+    }
+    return store_end(store, going);
 }

@@ -13,7 +13,7 @@ const char *const priority_names[PRIORITY_COUNT] = {"low", "normal", "high"};
 const char *const job_statuses[JOB_STATUS_COUNT] = {"queued", "running", "succeeded", "failed",
                                                     "cancelled"};
 
-static bool find_repeat(const Store *store, const Ticket *ticket, const char **id) {
+bool store_find_repeat(const Store *store, const Ticket *ticket, const char **id) {
     const cJSON *rows = SQL(store, "SELECT id, fingerprint FROM jobs WHERE idempotency_key = $1",
                             sql_text(ticket->idempotency_key));
     if (!rows || !rows->child) {
@@ -81,7 +81,7 @@ const char *store_submit(const Store *store, const Ticket *ticket, int most_queu
     const char *id = NULL;
     *cached = false;
     bool going = store_begin(store, ticket->idempotency_key) &&
-                 (!ticket->idempotency_key || find_repeat(store, ticket, &id));
+                 (!ticket->idempotency_key || store_find_repeat(store, ticket, &id));
     if (going && !id) {
         id = arena_printf(store->arena, store->error, "%s", random_id().text);
         going = id && insert(store, ticket, id) &&

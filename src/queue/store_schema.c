@@ -32,6 +32,8 @@ static const char *const to_format_1[] = {
     "software TEXT NOT NULL, gpu TEXT NOT NULL, lease_ends BIGINT NOT NULL)",
     "CREATE TABLE drafts (folded TEXT PRIMARY KEY, name TEXT NOT NULL, owner TEXT NOT NULL, saved "
     "BIGINT NOT NULL, text TEXT NOT NULL)",
+    "CREATE TABLE draft_files (draft TEXT NOT NULL REFERENCES drafts ON DELETE CASCADE, digest "
+    "TEXT NOT NULL REFERENCES files)",
     /* These outlive their jobs. */
     "CREATE TABLE approvals (number @serial, job TEXT NOT NULL, approver TEXT NOT NULL, approved "
     "BIGINT NOT NULL, cases TEXT NOT NULL)",

@@ -25,7 +25,8 @@ static bool drop_unused_files(const Store *store) {
     return SQL(
         store,
         "DELETE FROM files WHERE digest IN (SELECT digest FROM files WHERE held_until < @now AND "
-        "NOT EXISTS (SELECT 1 FROM job_files WHERE digest = files.digest) @skip_locked)",
+        "NOT EXISTS (SELECT 1 FROM job_files WHERE digest = files.digest) AND digest NOT IN "
+        "(SELECT digest FROM draft_files) @skip_locked)",
         NO_VALUES);
 }
 

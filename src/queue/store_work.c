@@ -176,9 +176,7 @@ bool store_lose_try(const Store *store, const char *worker, const Error *cause) 
                              : NULL;
     for (const cJSON *row = rows ? rows->child : NULL; row; row = row->next) {
         cJSON *entry = log_entry("try_lost");
-        for (const cJSON *column = row->child; column; column = column->next) {
-            json_put(entry, column->string, json_copy(column));
-        }
+        json_put_all(entry, row);
         json_put(entry, "error", json_from_error(cause));
         log_write(entry);
         database_notify(store->database, strcmp(json_text(row, "status"), "queued") == 0

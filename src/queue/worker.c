@@ -102,6 +102,7 @@ static void do_job(Worker *worker, const Claim *claim, const Store *store) {
         ending = (Ending){.error = json_own(json_from_error(&cause), store->arena, store->error),
                           .status = STATUS_BAD_INPUT};
     }
+    worker->keeper.delivering = true;
     bool ended = (performed || ending.error) && deliver(worker, claim, &ending, &cause);
     bool given_up = !ended && (worker->studio.progress.stop || cause.code == ERROR_WRONG_STATE);
     keeper_watch(&worker->keeper, NULL);

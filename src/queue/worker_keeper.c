@@ -32,6 +32,7 @@ void keeper_watch(Keeper *keeper, const Claim *claim) {
     pthread_mutex_lock(&keeper->lock);
     keeper->claim = claim ? *claim : (Claim){0};
     keeper->claimed_at = clock_ms();
+    keeper->delivering = false;
     keeper->progress->stop = false;
     keeper->progress->share = 0;
     pthread_mutex_unlock(&keeper->lock);
@@ -50,7 +51,7 @@ static bool must_give_up(const Keeper *keeper, Watch *watch, bool prodded, const
         store_lose_try(store, keeper->card->id, &cause);
         _exit(WORKER_GAVE_UP);
     }
-    if (now - watch->claimed_at > watch->claim.timeout_ms) {
+    if (!keeper->delivering && now - watch->claimed_at > watch->claim.timeout_ms) {
         error_set(&cause, ERROR_TIMED_OUT, "the job ran past its timeout of %g s",
                   watch->claim.timeout_ms / 1000);
         const cJSON *error = json_own(json_from_error(&cause), store->arena, store->error);

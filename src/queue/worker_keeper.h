@@ -19,6 +19,7 @@ typedef struct {
     pthread_mutex_t lock;
     Claim claim; /* only its id and numbers outlive the job */
     double claimed_at;
+    _Atomic bool delivering; /* the work is done, so its timeout no longer counts */
 } Keeper;
 
 /* The first four members are filled in already. */

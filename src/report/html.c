@@ -2,7 +2,7 @@
 #include "report/reports.h"
 
 #include "accept/manifest.h"
-#include "accept/merge.h"
+#include "accept/verdict.h"
 #include "base/embedded.h"
 
 #include <limits.h>
@@ -39,7 +39,7 @@ static void add_picture(Album *album, const char *name) {
 
 static void add_tiles(Album *album, const cJSON *entry) {
     static const char *const suffixes[] = {TILE_SUFFIX, GOLDEN_SUFFIX, HEAT_SUFFIX};
-    const char *folder = report_file_name(json_get(entry, "folder"));
+    const char *folder = verdict_file_name(json_get(entry, "folder"));
     const cJSON *tile;
     cJSON_ArrayForEach (tile, json_get(entry, "tiles")) {
         const char *name = json_text(tile, "name");
@@ -55,12 +55,12 @@ static void add_tiles(Album *album, const cJSON *entry) {
 
 static void add_sheets(Album *album, const cJSON *entry) {
     const cJSON *sheet = json_get(entry, "sheet");
-    if (verdict_of(entry) == VERDICT_FAIL && report_file_name(sheet)) {
-        add_picture(album, report_file_name(sheet));
+    if (verdict_of(entry) == VERDICT_FAIL && verdict_file_name(sheet)) {
+        add_picture(album, verdict_file_name(sheet));
     }
     cJSON_ArrayForEach (sheet, json_get(entry, "sheets")) {
-        if (report_file_name(sheet)) {
-            add_picture(album, report_file_name(sheet));
+        if (verdict_file_name(sheet)) {
+            add_picture(album, verdict_file_name(sheet));
         }
     }
 }

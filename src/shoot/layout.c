@@ -320,6 +320,7 @@ static bool check_fields_apply(const SheetRequest *request, Error *error) {
          layout == LAYOUT_FILMSTRIP || layout == LAYOUT_TURNTABLE},
         {"duration", given(request->duration), layout == LAYOUT_FILMSTRIP},
         {"view", !name_equal(request->picture.view, "three-quarter"), layout != LAYOUT_VIEWS},
+        {"lod", request->picture.lod != FIELD_ABSENT, layout != LAYOUT_LOD},
     };
     for (int i = 0; i < COUNT_OF(fields); i++) {
         if (fields[i].given && !fields[i].applies) {

@@ -51,9 +51,7 @@ static void overlay(cJSON *stored, const cJSON *fields) {
     cJSON_ArrayForEach (field, fields) {
         cJSON *old = json_get(stored, field->string);
         if (cJSON_IsObject(old) && cJSON_IsObject(field) && !name_equal(field->string, "profile")) {
-            for (const cJSON *pair = field->child; pair; pair = pair->next) {
-                json_put(old, pair->string, json_copy(pair));
-            }
+            json_put_all(old, field);
         } else {
             json_put(stored, field->string, json_copy(field));
         }

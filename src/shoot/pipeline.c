@@ -96,6 +96,15 @@ Renderer *studio_renderer(Studio *studio, int device, Error *error) {
     return studio->renderers[device];
 }
 
+bool studio_draw(Frame *out, Studio *studio, int device, const Scene *scene, bool with_ids,
+                 Arena *arena, Error *error) {
+    Renderer *renderer = studio_renderer(studio, device, error);
+    studio->progress.drawing_since = clock_ms();
+    bool drawn = renderer && renderer_draw(out, renderer, scene, with_ids, arena, error);
+    studio->progress.drawing_since = 0;
+    return drawn;
+}
+
 static bool draw(Studio *studio, Shoot *shoot, Tile *tile, Error *error) {
     Renderer *renderer = studio_renderer(studio, shoot->device, error);
     if (!renderer) {
@@ -104,11 +113,9 @@ static bool draw(Studio *studio, Shoot *shoot, Tile *tile, Error *error) {
     snprintf(shoot->renderer, sizeof shoot->renderer, "%s", renderer_context(renderer)->renderer);
     shoot->device_used = (int)renderer_context(renderer)->device;
     double started = clock_ms();
-    studio->progress.drawing_since = started;
-    bool drawn = renderer_draw(&tile->frame, renderer, tile->scene, shoot->with_ids,
-                               &tile->frame_arena, error);
+    bool drawn = studio_draw(&tile->frame, studio, shoot->device, tile->scene, shoot->with_ids,
+                             &tile->frame_arena, error);
     tile->timings.render = clock_ms() - started;
-    studio->progress.drawing_since = 0;
     tile->background = tile->scene->background;
     tile->scene = NULL;
 
@@ -374,5 +381,5 @@ bool pipeline_run(Studio *studio, const ShootSource *source, Error *error) {
         *error = pipeline.stop;
         return false;
     }
-    return ready || FAIL(error, ERROR_OUT_OF_MEMORY, "the machine is out of memory");
+    return ready || FAIL_OUT_OF_MEMORY(error);
 }

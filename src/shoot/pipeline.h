@@ -33,6 +33,9 @@ bool studio_report(Studio *studio, double share, Error *error);
 void studio_close(Studio *studio);
 /* For the thread that runs pipelines, between them. NULL and an error on failure. */
 Renderer *studio_renderer(Studio *studio, int device, Error *error);
+/* As renderer_draw, where a hang can be seen from another thread. */
+bool studio_draw(Frame *out, Studio *studio, int device, const Scene *scene, bool with_ids,
+                 Arena *arena, Error *error);
 
 /* Each function is given `context` and the shoot's number, and may run on any thread. */
 typedef struct {

@@ -29,7 +29,7 @@ static const Field subject_fields[] = {
 const FieldTable subject_table = {"request", "", FIELDS(SubjectRequest, subject_fields)};
 
 /* In the orders of Lod and Antialiasing. */
-static const char *const lod_names[] = {"close", "medium", "far", "auto"};
+const char *const lod_names[] = {"close", "medium", "far", "auto"};
 static const char *const aa_names[] = {"ssaa", "msaa", "none"};
 
 static const Field picture_fields[] = {
@@ -133,6 +133,17 @@ bool cast_load_or_own(Cast *out, const cJSON *profile, const Library *library, A
            (out->count > 0 ||
             FAIL_AT(error, "profile", ERROR_MISSING_FIELD, "name a profile; the folder %s has none",
                     library->folder ? library->folder : "./" LIBRARY_DEFAULT_FOLDER));
+}
+
+bool request_open_subject(Subject *out, const SubjectRequest *request, const Library *library,
+                          Arena *arena, Error *error) {
+    Cast cast;
+    Profile *profile = ARENA_NEW(arena, Profile, 1, error);
+    return profile && cast_load(&cast, request->profile, library, false, arena, error) &&
+           (cast.count == 1 ||
+            FAIL_AT(error, "profile", ERROR_CONFLICT, "name only one profile")) &&
+           profile_resolve(profile, cast.bundles, &request->options, arena, error) &&
+           subject_open(out, profile, arena, error);
 }
 
 bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error) {

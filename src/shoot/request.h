@@ -1,7 +1,7 @@
 /* What to draw. The command line, a batch line, a suite's case and a PNG's note all fill these. */
 #pragma once
 
-#include "scene/staging.h"
+#include "scene/subject.h"
 
 /* Which individual. */
 typedef struct {
@@ -14,6 +14,8 @@ typedef struct {
 enum {
     LOD_AUTO = 3
 };
+
+extern const char *const lod_names[LOD_AUTO + 1];
 
 typedef struct {
     SubjectRequest subject;
@@ -56,6 +58,10 @@ bool cast_load_or_own(Cast *out, const cJSON *profile, const Library *library, A
                       Error *error);
 /* A list of every profile's name. NULL and an error on failure. */
 const cJSON *cast_name_all(const Library *library, Arena *arena, Error *error);
+
+/* Opens the one individual that a request names, for what draws no picture. */
+bool request_open_subject(Subject *out, const SubjectRequest *request, const Library *library,
+                          Arena *arena, Error *error);
 
 /* `fallback` when the request names none. Transparent has an alpha of 0. */
 bool request_background(Color *out, const PictureRequest *request, Color fallback, Error *error);

@@ -222,7 +222,9 @@ bool plush_advance(Plush *plush, double time, Error *error) {
         }
         step(plush, 0.035F);
         if (plush->trace) {
-            Hash hash = HASH_ARRAY(0, plush->body.position.x, 3 * plush->lattice.padded_count);
+            Hash hash = HASH_ARRAY(0, plush->body.position.x, plush->lattice.padded_count);
+            hash = HASH_ARRAY(hash, plush->body.position.y, plush->lattice.padded_count);
+            hash = HASH_ARRAY(hash, plush->body.position.z, plush->lattice.padded_count);
             for (int i = 0; i < plush->toy->leg_count; i++) {
                 hash = HASH_VALUE(hash, plush->legs[i].position);
             }

@@ -227,6 +227,9 @@ TEST(shards_merge_into_one_that_can_be_approved_and_a_missing_one_fails) {
                         "shard 1/2 is missing");
     assert_contains(bestiary(2, "merge half1 half1").err, "twice");
     assert_contains(bestiary(2, "merge half1 downloaded").err, "another run");
+    bestiary(0, "check --rules=false --reframe --shard 2/2 -o reframed");
+    assert_contains(bestiary(2, "merge half1 reframed").err, "another run");
+    assert_contains(bestiary(2, "merge half1 half2 -o golden").err, "only approve");
     bestiary(2, "check --shard 0/2");
 }
 

@@ -51,6 +51,15 @@ TEST(a_committed_hash_that_moved_is_named) {
                         "geometry");
 }
 
+TEST(a_case_that_cannot_be_planned_fails_only_its_own_profile) {
+    write_json("profiles/dot.json", "{'parts': {'a': {'shape': 'ball'}}}");
+    write_json("profiles/spot.json", "{'extends': 'dot'}");
+    write_json("golden/suite.json", "{'cases': {'dot': {'frames': 3}}}");
+    assert_contains(text_at(bestiary(1, "determinism dot").json, "problems.0.message"),
+                    "golden dot");
+    bestiary(0, "determinism spot");
+}
+
 TEST(genes_that_change_nothing_fail_and_a_plain_ball_passes) {
     write_json("ball.json", "{'parts': {'a': {'shape': 'ball', 'radii': 1}}}");
     assert_string_equal(
@@ -69,6 +78,7 @@ int main(void) {
         CASE(the_five_creatures_are_deterministic_and_hold_their_committed_hashes),
         CASE(a_planted_divergence_is_found_with_its_stage_and_step),
         CASE(a_committed_hash_that_moved_is_named),
+        CASE(a_case_that_cannot_be_planned_fails_only_its_own_profile),
         CASE(genes_that_change_nothing_fail_and_a_plain_ball_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

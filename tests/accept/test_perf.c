@@ -62,6 +62,14 @@ TEST(a_baseline_gates_only_what_it_has_under_its_own_conditions) {
     write_baseline(conditions, "{'fox_cub': {'far': 1e-6}}");
     bestiary(1, QUICK " --lod far --baseline base.json --save-baseline slower.json");
     assert_false(file_exists("slower.json"));
+    assert_string_equal(
+        text_at(bestiary(2, QUICK " --seed 2 --baseline base.json").json, "error.path"),
+        "conditions.seed");
+    assert_string_equal(text_at(bestiary(2, QUICK " --background plaid").json, "error.path"),
+                        "background");
+    json_put(conditions, "zoom", cJSON_CreateString("2"));
+    write_baseline(conditions, "{}");
+    assert_contains(bestiary(2, QUICK " --baseline base.json").err, "the default");
     json_put(conditions, "renderer", cJSON_CreateString("Voodoo 2"));
     write_baseline(conditions, "{}");
     assert_string_equal(text_at(bestiary(2, QUICK " --baseline base.json").json, "error.path"),

@@ -112,6 +112,10 @@ TEST(a_seed_that_cannot_be_built_is_a_finding_and_a_broken_profile_an_error) {
         text_at(bestiary(2, "sweep odd.json --seeds 1-6 --set parts.a.radius=1").json,
                 "error.code"),
         "unknown_field");
+    for (int i = 1; i <= 2; i++) {
+        bestiary(1, "sweep odd.json --seeds 1-2 --set parts.a.radius=1 --shard %d/2 -o %d", i, i);
+    }
+    assert_string_equal(text_at(bestiary(2, "merge 1 2").json, "error.code"), "unknown_field");
 }
 
 TEST(the_shards_of_a_sweep_merge_into_the_whole) {

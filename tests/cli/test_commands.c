@@ -68,7 +68,8 @@ TEST(a_bad_line_of_a_batch_is_reported_while_the_rest_run) {
                "{'profile': 'fox_cub', 'output': 'a.png'}\n"
                "{'profile': 'fox_cub', 'output': '../a.png'}\n"
                "{'kind': 'diff', 'reference': 'pictures/a.png', 'test': 'pictures/line-8.png'}\n"
-               "{'profile': 'fox_cub', 'size': '32x32'}");
+               "{'profile': 'fox_cub', 'size': '32x32', 'output': null}\n"
+               "{'kind': 'sweep', 'profile': 'fox_cub', 'seeds': '1'}");
     Outcome batch = bestiary(2, "batch jobs.jsonl -o pictures");
     assert_near(number_at(batch.json, "failed"), 4, 0);
     assert_near(number_at(batch.json, "results.1.error.line"), 3, 0);
@@ -76,7 +77,7 @@ TEST(a_bad_line_of_a_batch_is_reported_while_the_rest_run) {
     assert_string_equal(text_at(batch.json, "results.3.error.code"), "conflict");
     assert_string_equal(text_at(batch.json, "results.4.error.code"), "bad_path");
     assert_string_equal(text_at(batch.json, "results.5.verdict"), "pass");
-    assert_string_equal(shell("ls pictures").out, "a.png\nline-8.png\n");
+    assert_string_equal(shell("ls pictures").out, "a.png\nline-8.png\nline-9\n");
 }
 
 TEST(users_text_stays_text) {

@@ -163,6 +163,23 @@ TEST(the_cache_answers_only_while_its_build_and_renderer_are_live) {
     assert_string_equal(field_of(submit((Ticket){.cache_key = "k"}), "status"), "queued");
 }
 
+TEST(a_draft_keeps_its_uploads_until_it_goes) {
+    open_store();
+    StoredFile mesh = {.digest = digest_of(bytes_of("mesh")), .content = bytes_of("mesh")};
+    Draft draft = {"Sketch", "{}", "ann", {&mesh, 1}};
+    assert_ok(store_put_file(&store, &mesh, -1000) && store_put_draft(&store, &draft, "") &&
+              store_prune(&store, (Retention){1e15, 1e15}) &&
+              store_get_file(&store, mesh.digest.text, NULL));
+    Digest saved = digest_of(bytes_of(draft.text));
+    assert_ok(store_put_draft(&store, &(Draft){"sketch"}, saved.text));
+    assert_false(store_put_draft(&store, &draft, saved.text));
+    assert_ok(store_hold_file(&store, mesh.digest.text, 1e6) &&
+              store_prune(&store, (Retention){1e15, 1e15}) &&
+              store_get_file(&store, mesh.digest.text, NULL));
+    assert_ok(store_put_file(&store, &mesh, -1000) && store_prune(&store, (Retention){1e15, 1e15}));
+    assert_false(store_get_file(&store, mesh.digest.text, NULL));
+}
+
 TEST(retention_takes_the_oldest_and_spares_what_is_approved_held_or_unfinished) {
     open_store();
     const char *ids[4];
@@ -219,6 +236,7 @@ int main(void) {
         CASE(a_stale_worker_can_neither_finish_nor_renew),
         CASE(the_third_lost_try_fails_the_job_and_handing_back_costs_none),
         CASE(the_cache_answers_only_while_its_build_and_renderer_are_live),
+        CASE(a_draft_keeps_its_uploads_until_it_goes),
         CASE(retention_takes_the_oldest_and_spares_what_is_approved_held_or_unfinished),
         CASE(a_new_job_wakes_a_worker),
         CASE(a_newer_store_is_refused_untouched),

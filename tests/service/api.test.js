@@ -129,6 +129,14 @@ test("an Idempotency-Key gives one job", async () => {
   await send({ ...QUICK, seed: 2 }, 409);
 });
 
+test("an Idempotency-Key finds its job even when the request would now be refused", async () => {
+  const send = () => server.ask("/v1/jobs", { json: { ...QUICK, profile: "fleeting" }, status: 202, headers: { "Idempotency-Key": "again" } });
+  await server.ask("/v1/profiles/fleeting", { method: "PUT", json: { extends: "fox_cub" } });
+  const first = await send();
+  await server.ask("/v1/profiles/fleeting", { method: "DELETE", status: 204 });
+  assert.equal((await send()).body.id, first.body.id);
+});
+
 test("jobs are listed in pages, newest first", async () => {
   const ids = [];
   for (let seed = 0; seed < 3; seed++) ids.unshift((await server.submit({ ...QUICK, seed, tag: "paged" })).id);

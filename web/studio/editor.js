@@ -22,9 +22,14 @@ export async function loadSource(listing, profile) {
   return { text: unfinished.get(listing.name) ?? edited, saved, etag: response.headers.get("ETag") ?? "", isDraft: listing.source === "draft" };
 }
 
-/** @param {Bench} bench @param {Source} source @returns {string} The text, with what the sliders have set. */
+/**
+ * With a variant on, the sliders' values go into it: in the profile itself, it might override them.
+ * @param {Bench} bench @param {Source} source @returns {string} The text, with what the sliders have set.
+ */
 export function tunedText(bench, source) {
-  return Object.entries(bench.view.set).reduce((text, [path, value]) => withValue(text, path, value), source.text);
+  const variant = bench.view.variant.at(-1);
+  const prefix = variant ? `variants.${variant}.` : "";
+  return Object.entries(bench.view.set).reduce((text, [path, value]) => withValue(text, prefix + path, value), source.text);
 }
 
 /** @param {Bench} bench @param {Source} source @returns {HTMLElement} */
@@ -100,7 +105,13 @@ export function draftField(bench, source) {
   const check = async () => {
     const changed = tunedText(bench, source) !== source.saved;
     if (changed) await save(bench, source, name.value);
-    location.hash = `#/jobs/${(await post("/v1/jobs", { kind: "check", cases: [changed ? name.value : bench.name], priority: "normal" })).id}`;
+    try {
+      const job = await post("/v1/jobs", { kind: "check", cases: [changed ? name.value : bench.name], priority: "normal" });
+      location.hash = `#/jobs/${job.id}`;
+    } catch (error) {
+      if (changed) reopen();
+      throw error;
+    }
   };
   const remove = async () => {
     if (!confirm(`Delete the draft ${bench.name}?`)) return;
