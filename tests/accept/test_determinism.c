@@ -52,7 +52,7 @@ TEST(a_committed_hash_that_moved_is_named) {
 }
 
 TEST(a_case_that_cannot_be_planned_fails_only_its_own_profile) {
-    write_json("profiles/dot.json", "{'parts': {'a': {'shape': 'ball'}}}");
+    write_json("profiles/dot.json", "{'parts': {'a': {'shape': 'ball', 'radii': 1}}}");
     write_json("profiles/spot.json", "{'extends': 'dot'}");
     write_json("golden/suite.json", "{'cases': {'dot': {'frames': 3}}}");
     assert_contains(text_at(bestiary(1, "determinism dot").json, "problems.0.message"),
