@@ -25,10 +25,10 @@ if(BESTIARY_SCALAR)
   add_compile_definitions(BESTIARY_PORTABLE)
 endif()
 if(BESTIARY_SANITIZE)
-  add_compile_options(-O1 -g -fsanitize=address,undefined,float-cast-overflow
+  add_compile_options(-O2 -g1 -fsanitize=address,undefined,float-cast-overflow
                       -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined,float-cast-overflow)
-  add_compile_definitions(BESTIARY_PORTABLE)
+  add_compile_definitions(BESTIARY_PORTABLE BESTIARY_SANITIZED)
 endif()
 
 if(BESTIARY_FUZZ)

@@ -74,7 +74,8 @@ static bool time_frame(Bench *bench, Error *error) {
     bench->costs[bench->count++] =
         (between - gate_started) / fmax(gate_clock(bench) - between, 1e-6);
     double share =
-        (bench->body->lod + fmin(1, (double)bench->count / bench->request->frames)) / LOD_COUNT;
+        ((int)bench->body->lod + fmin(1, (double)bench->count / bench->request->frames)) /
+        LOD_COUNT;
     return drawn && studio_report(bench->studio, share, error);
 }
 

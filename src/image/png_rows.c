@@ -197,7 +197,7 @@ static bool read_rows(const Image *out, Reader *reader, int channels, uint8_t *b
 
 bool png_rows_inflate(const Image *out, Bytes file, int channels) {
     Reader *reader = malloc(sizeof *reader);
-    uint8_t *buffer = calloc(3, (size_t)(channels * out->width + MARGIN));
+    uint8_t *buffer = calloc(3, (size_t)channels * (size_t)out->width + MARGIN);
     bool read = reader && buffer;
     if (read) {
         isal_inflate_init(&reader->stream);

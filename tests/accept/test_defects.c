@@ -61,6 +61,7 @@ static void write_profiles(bool planted) {
 }
 
 TEST(every_planted_defect_fails_and_is_named) {
+    skip_if_hurried();
     const char *cases = "";
     for (int i = 0; i < COUNT_OF(defects); i++) {
         cases = format("%s'%d': {'kind': 'render', %s},", cases, i, defects[i].tile);

@@ -10,6 +10,7 @@ static const cJSON *check_named(Outcome outcome, const char *name) {
 }
 
 TEST(the_five_creatures_are_deterministic_and_hold_their_committed_hashes) {
+    skip_if_hurried();
     Outcome outcome = bestiary(
         0,
         "determinism fox_cub gerald plush_spider cartoon_cat wandering_fox --golden '" SOURCE_FOLDER

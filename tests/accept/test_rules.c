@@ -136,6 +136,7 @@ TEST(the_shards_of_a_sweep_merge_into_the_whole) {
 
 /* scripts/soak has seeds 1-200 of every profile. */
 TEST(a_sample_of_the_shipped_seeds_passes) {
+    skip_if_hurried();
     bestiary(
         0,
         "sweep fox_cub gerald juniper plush_spider cartoon_cat wandering_fox --seeds 37,101,200");

@@ -8,7 +8,7 @@
 /* The caps count memory and processor time, so a busy machine cannot trip them. Doing the work
  * would. The sanitizers need more of both than any cap could tell apart. */
 static void assert_refused_early(const char *words, const char *code, const char *cause) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef BESTIARY_SANITIZED
     const char *caps = "";
 #else
     const char *caps = "ulimit -d 400000; ulimit -t 2; LP_NUM_THREADS=2";

@@ -3,6 +3,7 @@
 #include "scene/compose.h"
 
 TEST(a_thousand_foxes_stay_in_budget) {
+    skip_if_hurried();
     Outcome sweep = bestiary(0, "validate '" FOX "' --seeds 1-1000");
     assert_near(number_at(sweep.json, "profiles.0.seeds"), 1000, 0);
     assert_between(number_at(sweep.json, "profiles.0.triangles"), 1000, 6000);

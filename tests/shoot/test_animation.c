@@ -82,6 +82,7 @@ static long peak_kb_after(int frames) {
 
 /* The raw frames that the longer run adds would take 200 MB. */
 TEST(memory_does_not_grow_with_the_frames) {
+    skip_if_hurried();
     long few = peak_kb_after(20);
     assert_between(peak_kb_after(160) - few, 0, 40000);
 }

@@ -80,6 +80,7 @@ static int creature_pixels(const char *path) {
 
 /* With every tree on the camera's side, only `scene` lets one hide the fox. */
 TEST(no_tree_is_in_the_way_of_an_acceptance_tile) {
+    skip_if_hurried();
     static const char *const views[] = {"front", "side", "three-quarter", "distant", "scene"};
     const char *cases = "";
     for (int i = 0; i < 2 * COUNT_OF(views); i++) {

@@ -5,6 +5,7 @@
 static const char *const states[] = {"sit", "walk", "hang", "curl", "wave"};
 
 TEST(the_state_hash_is_the_same_alone_and_in_a_batch_at_any_thread_count) {
+    skip_if_hurried();
     const char *lines = "";
     const char *alone[COUNT_OF(states)];
     for (int i = 0; i < COUNT_OF(states); i++) {

@@ -142,6 +142,7 @@ TEST(silk_lifts_swings_and_lowers_and_never_pushes) {
 }
 
 TEST(a_poke_rolls_it_away_and_it_ends_upright_on_its_heading) {
+    skip_if_hurried();
     for (int azimuth = 0; azimuth < 360; azimuth += 45) {
         Plush *plush = spider(NULL, format("[{'do': 'poke', 'azimuth': %d}]", azimuth));
         float lowest_up = 1;

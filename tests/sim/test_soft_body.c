@@ -67,6 +67,7 @@ TEST(the_abdomen_breathes_and_the_head_does_not) {
 }
 
 TEST(a_minute_of_sitting_has_no_creep_and_no_jitter) {
+    skip_if_hurried();
     Plush *plush = spider(NULL, NULL);
     run_to(plush, 3.2);
     Vec3 start = centre_of(plush);
@@ -145,6 +146,7 @@ static const char *random_event(Random *stream, double at) {
 }
 
 TEST(a_minute_of_random_events_stays_finite_at_the_ends_of_every_slider) {
+    skip_if_hurried();
     for (int corner = 0; corner < 8; corner++) {
         Random stream = random_from_seed((uint32_t)corner);
         const char *events = random_event(&stream, 0);

@@ -25,6 +25,12 @@ int test_end(void **state) {
     return chdir("/") != 0 || folder_exists(folder);
 }
 
+void skip_if_hurried(void) {
+    if (getenv("TEST_HURRIED")) {
+        skip();
+    }
+}
+
 __attribute__((format(printf, 1, 0))) static char *format_list(const char *pattern,
                                                                va_list arguments) {
     char *text;

@@ -24,6 +24,9 @@ int test_end(void **state);
 #define TEST(name) static void name(void **state __attribute__((unused)))
 #define CASE(name) cmocka_unit_test_setup_teardown(name, test_begin, test_end)
 
+/* For a test that repeats what others do, at length. scripts/sanitize has no time for it in CI. */
+void skip_if_hurried(void);
+
 /* Unlike cmocka's own, the analyser knows that these do not return on failure. */
 _Noreturn void give_up(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
 #define EXPECT(condition, ...) ((condition) ? (void)0 : give_up(__FILE__, __LINE__, __VA_ARGS__))
