@@ -43,7 +43,9 @@ target_compile_options(warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow -W
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET freetype2 libcjson libpng libsodium libwebp libwebpmux
-                  libisal libxxhash sleef sqlite3 libpq libmicrohttpd libcurl)
+                  libisal libxxhash sleef sqlite3)
+# Only their headers: see src/base/late_library.h.
+pkg_check_modules(LATE REQUIRED libpq libmicrohttpd libcurl)
 include(cmake/Glad.cmake)
 include(cmake/Embed.cmake)
 
@@ -51,6 +53,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/cli/main\\.c$")
 add_library(core STATIC ${core_sources} ${embedded_source})
 target_include_directories(core PUBLIC src)
+target_include_directories(core SYSTEM PUBLIC ${LATE_INCLUDE_DIRS})
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES OpenMP::OpenMP_C m warnings PRIVATE glad)
 
 add_executable(bestiary src/cli/main.c)

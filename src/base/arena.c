@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 struct ArenaBlock {
     ArenaBlock *older;
@@ -29,7 +31,20 @@ void arena_free(Arena *arena) {
     arena->used = 0;
 }
 
-void *arena_allocate(Arena *arena, size_t count, size_t size, Error *error) {
+static void *allocate_zeros(size_t bytes, bool dense) {
+    const size_t huge_page = (size_t)2 << 20;
+    void *block;
+    if (!dense || bytes < 2 * huge_page) {
+        return calloc(1, bytes);
+    }
+    if (posix_memalign(&block, huge_page, bytes) != 0) {
+        return NULL;
+    }
+    madvise(block, bytes, MADV_HUGEPAGE);
+    return memset(block, 0, bytes);
+}
+
+static void *allocate(Arena *arena, size_t count, size_t size, bool dense, Error *error) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) ||
         __builtin_add_overflow(bytes, sizeof(ArenaBlock), &bytes) ||
@@ -38,7 +53,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size, Error *error) {
                   arena->limit >> 20);
         return NULL;
     }
-    ArenaBlock *block = calloc(1, bytes);
+    ArenaBlock *block = allocate_zeros(bytes, dense);
     if (!block) {
         error_set(error, ERROR_OUT_OF_MEMORY, "the machine has no %zu bytes to spare", bytes);
         return NULL;
@@ -47,6 +62,14 @@ void *arena_allocate(Arena *arena, size_t count, size_t size, Error *error) {
     arena->newest = block;
     arena->used += bytes;
     return block->bytes;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size, Error *error) {
+    return allocate(arena, count, size, false, error);
+}
+
+void *arena_allocate_dense(Arena *arena, size_t count, size_t size, Error *error) {
+    return allocate(arena, count, size, true, error);
 }
 
 bool arena_adopt(Arena *arena, void *object, void (*release)(void *), Error *error) {

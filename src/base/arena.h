@@ -22,6 +22,8 @@ void arena_free(Arena *arena);
 void *arena_allocate(Arena *arena, size_t count, size_t size, Error *error);
 #define ARENA_NEW(arena, Type, count, error)                                                       \
     ((Type *)arena_allocate(arena, (size_t)(count), sizeof(Type), error))
+/* For memory that will all be written. Much of it comes in huge pages, which spares page faults. */
+void *arena_allocate_dense(Arena *arena, size_t count, size_t size, Error *error);
 
 /* Ties another library's object to the arena. On failure it is released at once. A NULL object
  * is taken as that library's failure to allocate. */

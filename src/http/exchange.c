@@ -1,12 +1,11 @@
 #include "http/exchange.h"
 
 #include "accept/suite.h"
+#include "http/libmhd.h"
 #include "http/url.h"
 
-#include <microhttpd.h>
-
 const char *exchange_header(const Exchange *exchange, const char *name) {
-    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+    return libmhd.lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
 bool exchange_read_body(JsonDocument *out, Exchange *exchange) {

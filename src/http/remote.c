@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "http/access.h"
+#include "http/libcurl.h"
 
-#include <curl/curl.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static bool read_file(void *context, const char *digest, Bytes *out, Arena *aren
 }
 
 static void release(void *session) {
-    curl_easy_cleanup(session);
+    libcurl.easy_cleanup(session);
 }
 
 bool remote_open(Remote *out, const char *url, Arena *arena, Error *error) {
@@ -34,9 +34,12 @@ bool remote_open(Remote *out, const char *url, Arena *arena, Error *error) {
         return FAIL(error, ERROR_BAD_PATH,
                     "expected a URL such as http://127.0.0.1:8080, but found \"%s\"", url);
     }
+    if (!libcurl_open(error)) {
+        return false;
+    }
     *out = (Remote){
         arena_printf(arena, error, "%.*s", (int)strlen(url) - path_has_suffix(url, "/"), url),
-        curl_easy_init(), .files = {read_file, out}};
+        libcurl.easy_init(), .files = {read_file, out}};
     return arena_adopt(arena, out->session, release, error) && out->base;
 }
 
@@ -61,30 +64,30 @@ static void configure(const Remote *remote, Call call, const char *url, FILE *an
     char token[1024];
     snprintf(token, sizeof token, "%.*s", variable ? (int)strcspn(variable, " \r\n") : 0,
              variable ? variable : "");
-    curl_easy_reset(session);
-    curl_easy_setopt(session, CURLOPT_URL, url);
-    curl_easy_setopt(session, CURLOPT_USERAGENT, "bestiary/" BESTIARY_VERSION);
-    curl_easy_setopt(session, CURLOPT_WRITEDATA, answer);
-    curl_easy_setopt(session, CURLOPT_XFERINFOFUNCTION, on_progress);
-    curl_easy_setopt(session, CURLOPT_XFERINFODATA, remote);
-    curl_easy_setopt(session, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(session, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(session, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(session, CURLOPT_LOW_SPEED_TIME, (long)SILENT_SECONDS);
-    curl_easy_setopt(session, CURLOPT_NOBODY, (long)(strcmp(call.method, "HEAD") == 0));
+    libcurl.easy_reset(session);
+    libcurl.easy_setopt(session, CURLOPT_URL, url);
+    libcurl.easy_setopt(session, CURLOPT_USERAGENT, "bestiary/" BESTIARY_VERSION);
+    libcurl.easy_setopt(session, CURLOPT_WRITEDATA, answer);
+    libcurl.easy_setopt(session, CURLOPT_XFERINFOFUNCTION, on_progress);
+    libcurl.easy_setopt(session, CURLOPT_XFERINFODATA, remote);
+    libcurl.easy_setopt(session, CURLOPT_NOPROGRESS, 0L);
+    libcurl.easy_setopt(session, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    libcurl.easy_setopt(session, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    libcurl.easy_setopt(session, CURLOPT_LOW_SPEED_TIME, (long)SILENT_SECONDS);
+    libcurl.easy_setopt(session, CURLOPT_NOBODY, (long)(strcmp(call.method, "HEAD") == 0));
     if (getenv("SSL_CERT_FILE")) {
-        curl_easy_setopt(session, CURLOPT_CAINFO, getenv("SSL_CERT_FILE"));
+        libcurl.easy_setopt(session, CURLOPT_CAINFO, getenv("SSL_CERT_FILE"));
     }
     if (host_is_loopback(strstr(url, "://") + strlen("://"))) {
-        curl_easy_setopt(session, CURLOPT_NOPROXY, "*");
+        libcurl.easy_setopt(session, CURLOPT_NOPROXY, "*");
     }
     if (token[0]) {
-        curl_easy_setopt(session, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-        curl_easy_setopt(session, CURLOPT_XOAUTH2_BEARER, token);
+        libcurl.easy_setopt(session, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        libcurl.easy_setopt(session, CURLOPT_XOAUTH2_BEARER, token);
     }
     if (strcmp(call.method, "POST") == 0) {
-        curl_easy_setopt(session, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call.body.size);
-        curl_easy_setopt(session, CURLOPT_POSTFIELDS, call.body.bytes);
+        libcurl.easy_setopt(session, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call.body.size);
+        libcurl.easy_setopt(session, CURLOPT_POSTFIELDS, call.body.bytes);
     }
 }
 
@@ -115,15 +118,15 @@ static bool try_once(Bytes *out, Remote *remote, Call call, Arena *arena, Error 
         return false;
     }
     struct curl_slist *headers =
-        curl_slist_append(curl_slist_append(NULL, key),
-                          call.idempotency_key ? "Content-Type: application/json"
-                                               : "Content-Type: application/octet-stream");
+        libcurl.slist_append(libcurl.slist_append(NULL, key),
+                             call.idempotency_key ? "Content-Type: application/json"
+                                                  : "Content-Type: application/octet-stream");
     configure(remote, call, url, text.stream);
-    curl_easy_setopt(remote->session, CURLOPT_HTTPHEADER, headers);
-    CURLcode outcome = curl_easy_perform(remote->session);
-    curl_slist_free_all(headers);
+    libcurl.easy_setopt(remote->session, CURLOPT_HTTPHEADER, headers);
+    CURLcode outcome = libcurl.easy_perform(remote->session);
+    libcurl.slist_free_all(headers);
     long status = 0;
-    curl_easy_getinfo(remote->session, CURLINFO_RESPONSE_CODE, &status);
+    libcurl.easy_getinfo(remote->session, CURLINFO_RESPONSE_CODE, &status);
     fflush(text.stream);
     out->size = text.size;
     out->bytes = text_close(&text, arena, error);
@@ -132,7 +135,7 @@ static bool try_once(Bytes *out, Remote *remote, Call call, Arena *arena, Error 
     }
     if (outcome != CURLE_OK) {
         return FAIL(error, ERROR_UNAVAILABLE, "cannot reach %s: %s", remote->base,
-                    curl_easy_strerror(outcome));
+                    libcurl.easy_strerror(outcome));
     }
     remote->reached = true;
     return out->bytes && (status / 100 == 2 || explain_refusal(remote, status, *out, arena, error));
@@ -146,7 +149,7 @@ bool remote_call(Bytes *out, Remote *remote, Call call, Arena *arena, Error *err
             return false;
         }
         curl_off_t seconds = 0;
-        curl_easy_getinfo(remote->session, CURLINFO_RETRY_AFTER, &seconds);
+        libcurl.easy_getinfo(remote->session, CURLINFO_RETRY_AFTER, &seconds);
         clock_sleep(1000 * fmin(fmax((double)seconds, 0.5), 30));
     }
     return true;

@@ -2,9 +2,9 @@
  * headers before any of its body is kept. */
 #include "base/clock.h"
 #include "base/log.h"
+#include "http/libmhd.h"
 #include "http/routes.h"
 
-#include <microhttpd.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -38,7 +38,7 @@ static void note_connection(void *context, struct MHD_Connection *connection, vo
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
         *client = clients_add(
             clients,
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+            libmhd.get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
     } else if (*client) {
         clients_remove(clients, *client);
     }
@@ -47,7 +47,7 @@ static void note_connection(void *context, struct MHD_Connection *connection, vo
 /* Only here is the URL as it was sent: the library's own decoding cuts it at a %00. */
 static void *begin_request(void *context, const char *url, struct MHD_Connection *connection) {
     Client *client =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        libmhd.get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     Request *request = client ? calloc(1, sizeof *request) : NULL;
     if (request) {
         Exchange *exchange = &request->exchange;
@@ -99,7 +99,7 @@ static bool admit(Request *request) {
     Credentials credentials = {
         exchange_header(exchange, "Host"), exchange_header(exchange, "Origin"),
         exchange_header(exchange, "Authorization"),
-        MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, ACCESS_COOKIE),
+        libmhd.lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, ACCESS_COOKIE),
         strcmp(request->route->method, "GET") != 0};
     const char *type = exchange_header(exchange, "Content-Type");
     const char *length = exchange_header(exchange, "Content-Length");
@@ -173,7 +173,7 @@ static enum MHD_Result send_answer(Request *request) {
     }
     record(request);
     /* The content lives in the exchange's arena, which is freed once it is sent. */
-    struct MHD_Response *response = MHD_create_response_from_buffer(
+    struct MHD_Response *response = libmhd.create_response_from_buffer(
         exchange->content.size, (void *)exchange->content.bytes, MHD_RESPMEM_PERSISTENT);
     if (!response) {
         return MHD_NO;
@@ -184,12 +184,12 @@ static enum MHD_Result send_answer(Request *request) {
     answer_header(exchange, "Connection",
                   request->client->is_surplus || exchange->service->draining ? "close" : NULL);
     for (int i = 0; i < exchange->header_count; i++) {
-        MHD_add_response_header(response, exchange->headers[i].name, exchange->headers[i].value);
+        libmhd.add_response_header(response, exchange->headers[i].name, exchange->headers[i].value);
     }
     client_expect(&exchange->service->clients, request->client, exchange->content.size, false);
     enum MHD_Result queued =
-        MHD_queue_response(exchange->connection, (unsigned)exchange->status, response);
-    MHD_destroy_response(response);
+        libmhd.queue_response(exchange->connection, (unsigned)exchange->status, response);
+    libmhd.destroy_response(response);
     return queued;
 }
 
@@ -237,12 +237,12 @@ static void *usher(void *context) {
 
 Server *server_start(Service *service, int socket, Arena *arena, Error *error) {
     Server *server = ARENA_NEW(arena, Server, 1, error);
-    if (!server) {
+    if (!server || !libmhd_open(error)) {
         close(socket);
         return NULL;
     }
     server->service = service;
-    server->daemon = MHD_start_daemon(
+    server->daemon = libmhd.start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
         handle, service, MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_CONNECTION_LIMIT,
         (unsigned)(service->clients.limit + CLIENTS_SURPLUS), MHD_OPTION_CONNECTION_MEMORY_LIMIT,
@@ -253,7 +253,7 @@ Server *server_start(Service *service, int socket, Arena *arena, Error *error) {
         return server;
     }
     if (server->daemon) {
-        MHD_stop_daemon(server->daemon);
+        libmhd.stop_daemon(server->daemon);
     }
     error_set(error, ERROR_IO, "cannot start the HTTP server");
     return NULL;
@@ -270,7 +270,7 @@ void server_stop(Server *server) {
          service->answering > 0 && clock_ms() < deadline;) {
         clock_sleep(10);
     }
-    MHD_stop_daemon(server->daemon);
+    libmhd.stop_daemon(server->daemon);
     server->stopping = true;
     pthread_join(server->usher, NULL);
 }

@@ -9,7 +9,9 @@ bool image_make(Image *out, int width, int height, Arena *arena, Error *error) {
                     "a picture of %dx%d is over the limit of %d pixels a side and %d in all", width,
                     height, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
     }
-    *out = (Image){ARENA_NEW(arena, Color, width * height, error), width, height, width};
+    *out =
+        (Image){arena_allocate_dense(arena, (size_t)width * (size_t)height, sizeof(Color), error),
+                width, height, width};
     return out->pixels != NULL;
 }
 

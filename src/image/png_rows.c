@@ -120,9 +120,12 @@ static void unfilter(uint8_t *restrict row, const uint8_t *restrict coded,
     }
 }
 
-SIMD_CLONES static void widen(Color *restrict out, const uint8_t *restrict row, int width) {
+static void widen(Color *restrict out, const uint8_t *restrict row, int width) {
     for (int x = 0; x < width; x++) {
-        out[x] = (Color){row[3 * x], row[3 * x + 1], row[3 * x + 2], 255};
+        Packed pixel;
+        memcpy(&pixel, row + 3 * x, sizeof pixel);
+        pixel |= (Packed){0, 0, 0, 255};
+        memcpy(&out[x], &pixel, sizeof pixel);
     }
 }
 

@@ -2,9 +2,9 @@
 #include "queue/database_kind.h"
 
 #include "base/clock.h"
+#include "queue/libpq.h"
 
 #include <inttypes.h>
-#include <libpq-fe.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -29,8 +29,8 @@ typedef struct {
 } Postgres;
 
 static bool fail(const Postgres *self, const PGresult *result, Error *error) {
-    const char *message = result ? PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY) : NULL;
-    message = message ? message : PQerrorMessage(self->connection);
+    const char *message = result ? libpq.resultErrorField(result, PG_DIAG_MESSAGE_PRIMARY) : NULL;
+    message = message ? message : libpq.errorMessage(self->connection);
     return FAIL(error, ERROR_UNAVAILABLE, "the store cannot be used: %.*s",
                 (int)strcspn(message, "\n"), message);
 }
@@ -60,17 +60,18 @@ static bool try_to_connect(Postgres *self, Error *error) {
              "SET tcp_user_timeout = 10000; SET default_transaction_isolation = 'read committed'; "
              "SET jit = off; %s%s",
              notice == NOTICE_NONE ? "" : "LISTEN bestiary_", notice_names[notice]);
-    self->connection = PQconnectdbParams(keys, values, true);
-    PQsetNoticeProcessor(self->connection, ignore_notice, NULL);
-    PGresult *result =
-        PQstatus(self->connection) == CONNECTION_OK ? PQexec(self->connection, settings) : NULL;
-    bool connected = PQresultStatus(result) == PGRES_COMMAND_OK || fail(self, result, error);
-    PQclear(result);
+    self->connection = libpq.connectdbParams(keys, values, true);
+    libpq.setNoticeProcessor(self->connection, ignore_notice, NULL);
+    PGresult *result = libpq.status(self->connection) == CONNECTION_OK
+                           ? libpq.exec(self->connection, settings)
+                           : NULL;
+    bool connected = libpq.resultStatus(result) == PGRES_COMMAND_OK || fail(self, result, error);
+    libpq.clear(result);
     return connected;
 }
 
 static void disconnect(Postgres *self) {
-    PQfinish(self->connection);
+    libpq.finish(self->connection);
     self->connection = NULL;
 }
 
@@ -106,8 +107,8 @@ static PGresult *send_statement(const Postgres *self, const Statement *statement
         sizes[count] = (int)value->bytes.size;
         binary[count] = value->type == SQL_BLOB;
     }
-    return PQexecParams(self->connection, database_spell(&self->database, statement->sql).text,
-                        count, types, values, sizes, binary, statement->blob != NULL);
+    return libpq.execParams(self->connection, database_spell(&self->database, statement->sql).text,
+                            count, types, values, sizes, binary, statement->blob != NULL);
 }
 
 static bool add_row(cJSON *rows, const PGresult *result, int index, Bytes *blob, Arena *arena,
@@ -115,14 +116,15 @@ static bool add_row(cJSON *rows, const PGresult *result, int index, Bytes *blob,
     cJSON *row = json_append_object(rows);
     if (blob) {
         return database_keep_blob(
-            blob, (Bytes){PQgetvalue(result, index, 0), (size_t)PQgetlength(result, index, 0)},
+            blob,
+            (Bytes){libpq.getvalue(result, index, 0), (size_t)libpq.getlength(result, index, 0)},
             arena, error);
     }
-    for (int i = 0; i < PQnfields(result); i++) {
-        Oid type = PQftype(result, i);
-        const char *text = PQgetvalue(result, index, i);
-        if (!PQgetisnull(result, index, i)) {
-            cJSON_AddItemToObject(row, PQfname(result, i),
+    for (int i = 0; i < libpq.nfields(result); i++) {
+        Oid type = libpq.ftype(result, i);
+        const char *text = libpq.getvalue(result, index, i);
+        if (!libpq.getisnull(result, index, i)) {
+            cJSON_AddItemToObject(row, libpq.fname(result, i),
                                   type == TYPE_INT8 || type == TYPE_INT4 || type == TYPE_NUMERIC
                                       ? cJSON_CreateNumber(strtod(text, NULL))
                                       : cJSON_CreateString(text));
@@ -137,13 +139,13 @@ static bool run_once(Postgres *self, const Statement *statement, cJSON *rows, Ar
         return false;
     }
     PGresult *result = send_statement(self, statement);
-    bool ran = PQresultStatus(result) == PGRES_COMMAND_OK ||
-               PQresultStatus(result) == PGRES_TUPLES_OK || fail(self, result, error);
-    for (int i = 0; ran && i < PQntuples(result); i++) {
+    bool ran = libpq.resultStatus(result) == PGRES_COMMAND_OK ||
+               libpq.resultStatus(result) == PGRES_TUPLES_OK || fail(self, result, error);
+    for (int i = 0; ran && i < libpq.ntuples(result); i++) {
         ran = add_row(rows, result, i, statement->blob, arena, error);
     }
-    PQclear(result);
-    if (PQstatus(self->connection) != CONNECTION_OK) {
+    libpq.clear(result);
+    if (libpq.status(self->connection) != CONNECTION_OK) {
         disconnect(self);
     }
     return ran;
@@ -154,7 +156,7 @@ static bool run_once(Postgres *self, const Statement *statement, cJSON *rows, Ar
 static bool run(Database *database, const Statement *statement, cJSON *rows, Arena *arena,
                 Error *error) {
     Postgres *self = (Postgres *)database;
-    bool repeatable = PQtransactionStatus(self->connection) == PQTRANS_IDLE &&
+    bool repeatable = libpq.transactionStatus(self->connection) == PQTRANS_IDLE &&
                       (strncmp(statement->sql, "SELECT", strlen("SELECT")) == 0 ||
                        strcmp(statement->sql, "@begin") == 0);
     return run_once(self, statement, rows, arena, error) ||
@@ -164,23 +166,23 @@ static bool run(Database *database, const Statement *statement, cJSON *rows, Are
 static void notify(Database *database, Notice notice) {
     char sql[64];
     snprintf(sql, sizeof sql, "NOTIFY bestiary_%s", notice_names[notice]);
-    PQclear(PQexec(((Postgres *)database)->connection, sql));
+    libpq.clear(libpq.exec(((Postgres *)database)->connection, sql));
 }
 
 /* Notices may have been missed while the connection was down, so a new one counts as one. */
 static bool hear(Database *database, int *descriptor) {
     Postgres *self = (Postgres *)database;
     Error unused;
-    if (self->connection && !PQconsumeInput(self->connection)) {
+    if (self->connection && !libpq.consumeInput(self->connection)) {
         disconnect(self);
     }
     bool heard = !self->connection && connect_again(self, &unused);
-    for (PGnotify *notice = PQnotifies(self->connection); notice;
-         notice = PQnotifies(self->connection)) {
-        PQfreemem(notice);
+    for (PGnotify *notice = libpq.notifies(self->connection); notice;
+         notice = libpq.notifies(self->connection)) {
+        libpq.freemem(notice);
         heard = true;
     }
-    *descriptor = PQsocket(self->connection);
+    *descriptor = libpq.socket(self->connection);
     return heard;
 }
 
@@ -212,17 +214,17 @@ static const DatabaseKind postgres_kind = {
 static bool check_url(const char *url, Error *error) {
     const char *authority = strstr(url, "://") + strlen("://");
     const char *last_at = strrchr(authority, '@');
-    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    PQconninfoOption *options = libpq.conninfoParse(url, NULL);
     bool sound = options && strncmp(url, "postgres", strlen("postgres")) == 0 &&
                  (!last_at || last_at == authority + strcspn(authority, "@/"));
-    PQconninfoFree(options);
+    libpq.conninfoFree(options);
     return sound || FAIL_AT(error, "store", ERROR_BAD_PATH,
                             "a store is a file or postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
                             "with any @, / or %% in a value written as %%40, %%2F or %%25");
 }
 
 Database *postgres_open(const char *url, Notice notice, Error *error) {
-    if (!check_url(url, error)) {
+    if (!libpq_open(error) || !check_url(url, error)) {
         return NULL;
     }
     Postgres *self = calloc(1, sizeof *self);
@@ -236,6 +238,7 @@ Database *postgres_open(const char *url, Notice notice, Error *error) {
         return NULL;
     }
     snprintf(self->database.name, sizeof self->database.name, "postgresql://%s:%s/%s",
-             PQhost(self->connection), PQport(self->connection), PQdb(self->connection));
+             libpq.host(self->connection), libpq.port(self->connection),
+             libpq.db(self->connection));
     return &self->database;
 }

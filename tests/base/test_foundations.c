@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include "base/late_library.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,9 +91,22 @@ TEST(one_thread_can_stage_two_folders_at_once) {
     assert_true(file_exists("first/a") && file_exists("second/b") && !file_exists("first/b"));
 }
 
+TEST(a_late_library_gives_its_functions_or_names_its_package) {
+    double (*root)(double) = NULL;
+    const LateFunction functions[] = {{"sqrt", &root}, {"no_such_function", &root}};
+    assert_ok(late_library_open(&(LateLibrary){"libm.so.6", "libc6", functions, 1}, &error));
+    EXPECT(root && root(9) == 3, "sqrt was not found");
+    assert_false(late_library_open(&(LateLibrary){"libm.so.6", "libc6", functions, 2}, &error));
+    assert_contains(error.message, "no_such_function");
+    assert_false(late_library_open(&(LateLibrary){"libnone.so", "none1", functions, 1}, &error));
+    assert_contains(error.message, "install none1");
+    assert_int_equal(error_status(&error), STATUS_MACHINE_FAULT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(an_arena_refuses_to_pass_its_limit),
+        CASE(a_late_library_gives_its_functions_or_names_its_package),
         CASE(names_ignore_case_and_separators),
         CASE(random_streams_are_splitmix64),
         CASE(portable_maths_agrees_with_libm),
