@@ -1,4 +1,4 @@
-// Comes before every shader, after the definitions of PASS, VARIANT, LAYERS and, for one, FRAGMENT.
+// Comes before every shader, after PASS, VARIANT, LAYERS, ENCODES and, for one stage, FRAGMENT.
 precision highp float;
 precision highp int;
 precision highp sampler2D;
@@ -25,10 +25,19 @@ layout(location = 0) uniform vec4 settings[4];
 #ifdef FRAGMENT
 layout(location = 0) out vec4 result;
 
+// The sRGB curve, as a cubic in the fourth root. It is within 0.06 of a level of the true one.
+vec3 encode_srgb(vec3 linear) {
+    vec3 root = sqrt(sqrt(max(linear, 0.0)));
+    vec3 curve = -0.071761 + root * (0.255795 + root * (0.952576 - 0.136826 * root));
+    return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+}
+
 // `color` is linear and premultiplied. What a pass does not need, its compiler drops.
 void emit(vec4 color, float id) {
 #if PASS == PASS_IDS
     result = vec4(mod(id, 256.0), floor(id / 256.0), 0.0, 255.0) / 255.0;
+#elif ENCODES
+    result = vec4(encode_srgb(min(color.rgb, 1.0)), color.a);
 #else
     result = color;
 #endif

@@ -8,13 +8,13 @@
 
 static bool attach_stage(const Program *program, GLenum stage, Error *error) {
     bool fragment = stage == GL_FRAGMENT_SHADER;
-    char head[128];
+    char head[160];
     /* scripts/lint puts shaders together in the same way. */
-    snprintf(
-        head, sizeof head,
-        "#version 320 es\n#define PASS %d\n#define VARIANT %d\n#define LAYERS %d\n%s#line 1 0\n",
-        program->pass, program->variant, program->paint_layers,
-        fragment ? "#define FRAGMENT\n" : "");
+    snprintf(head, sizeof head,
+             "#version 320 es\n#define PASS %d\n#define VARIANT %d\n#define LAYERS %d\n"
+             "#define ENCODES %d\n%s#line 1 0\n",
+             program->pass, program->variant, program->paint_layers, program->encodes,
+             fragment ? "#define FRAGMENT\n" : "");
     const char *sources[SCENE_LIBRARIES + 3] = {head, [SCENE_LIBRARIES + 1] = "#line 1 1\n",
                                                 scene_shader_source(program->shader, fragment)};
     for (int i = 0; i < SCENE_LIBRARIES; i++) {
@@ -58,17 +58,18 @@ static bool build(Program *program, Error *error) {
     return true;
 }
 
-bool programs_use(Programs *programs, const Draw *draw, Pass pass, Error *error) {
+bool programs_use(Programs *programs, const Draw *draw, Pass pass, bool encodes, Error *error) {
     Program *program = programs->programs;
     const Program *end = programs->programs + programs->count;
     while (program < end &&
            (program->variant != draw->variant || program->paint_layers != draw->paint_layers ||
-            program->pass != pass || strcmp(program->shader, draw->shader) != 0)) {
+            program->pass != pass || program->encodes != encodes ||
+            strcmp(program->shader, draw->shader) != 0)) {
         program++;
     }
     if (program == end) {
         assert(programs->count < PROGRAMS_MAX);
-        *program = (Program){draw->shader, draw->variant, draw->paint_layers, pass};
+        *program = (Program){draw->shader, draw->variant, draw->paint_layers, pass, encodes};
         if (!build(program, error)) {
             return false;
         }

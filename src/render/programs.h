@@ -11,6 +11,7 @@ typedef struct {
     const char *shader;
     int variant, paint_layers;
     Pass pass;
+    bool encodes;
     unsigned handle;
     bool reads_settings;
 } Program;
@@ -20,5 +21,5 @@ typedef struct {
     int count;
 } Programs;
 
-/* Makes the draw's program current, with its settings. */
-bool programs_use(Programs *programs, const Draw *draw, Pass pass, Error *error);
+/* Makes the draw's program current, with its settings. One that `encodes` gives sRGB. */
+bool programs_use(Programs *programs, const Draw *draw, Pass pass, bool encodes, Error *error);

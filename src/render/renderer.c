@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 enum {
-
     MULTISAMPLES = 4,
     MAX_ATTRIBUTES = 16
 };
@@ -17,8 +16,9 @@ struct Renderer {
     Context context;
     Programs programs;
     Target picture, resolved, ids, shadow_map, half_blurred, shadow;
-    Hash shadow_hash;  /* of what `shadow` holds */
-    Hash texture_hash; /* of what `texture` holds */
+    bool shaders_encode; /* see choose_encoder */
+    Hash shadow_hash;    /* of what `shadow` holds */
+    Hash texture_hash;   /* of what `texture` holds */
     GLuint texture, globals, indices, streams[DRAW_MAX_STREAMS];
 };
 
@@ -32,6 +32,8 @@ Renderer *renderer_open(Device device, Error *error) {
         free(renderer);
         return NULL;
     }
+    renderer->shaders_encode =
+        renderer->context.device == DEVICE_SOFTWARE && GLAD_GL_EXT_sRGB_write_control;
     GLuint vertex_array;
     glGenVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
@@ -113,8 +115,21 @@ static void upload_texture(Renderer *renderer, const Texture *texture) {
     glActiveTexture(GL_TEXTURE0);
 }
 
+/* Returns true when the shader is to encode sRGB, and turns the driver's encoding off for it.
+ * llvmpipe decodes and encodes every block that a triangle touches, even where all is discarded,
+ * which is a fifth of the time of a leafy picture. A decal needs that, to blend in linear light. */
+static bool choose_encoder(const Renderer *renderer, const Draw *draw, Pass pass) {
+    if (!renderer->shaders_encode) {
+        return false;
+    }
+    bool by_shader = pass == PASS_COLOR && draw->passes[pass] && draw->mode != SURFACE_DECAL;
+    set_capability(GL_FRAMEBUFFER_SRGB_EXT, !by_shader);
+    return by_shader;
+}
+
 static bool submit(Renderer *renderer, const Draw *draw, Pass pass, Error *error) {
-    if (!programs_use(&renderer->programs, draw, pass, error)) {
+    if (!programs_use(&renderer->programs, draw, pass, choose_encoder(renderer, draw, pass),
+                      error)) {
         return false;
     }
     set_mode(draw->mode, pass);

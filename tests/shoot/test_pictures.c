@@ -202,6 +202,26 @@ TEST(a_png_repeats_its_request_with_its_profile_gone) {
         text_at(bestiary(0, "render --from a.png --view top -o c.png").json, "view"), "top");
 }
 
+/* Ink is unlit, so its colour goes to linear light and must come back. A GPU encodes it for us. */
+TEST(a_colour_is_encoded_exactly_by_our_shaders_and_by_the_driver) {
+    static const char *const drivers[] = {"", "MESA_EXTENSION_OVERRIDE=-GL_EXT_sRGB_write_control"};
+    static const Color inks[] = {{1, 10, 11, 255}, {29, 58, 123, 255}, {170, 220, 254, 255}};
+    write_json("a.json", "{'parts': {'a': {'shape': 'ball', 'radii': 1, 'outline': 4}}}");
+    for (int i = 0; i < COUNT_OF(drivers) * COUNT_OF(inks); i++) {
+        Color ink = inks[i / 2];
+        Outcome render = shell("%s \"$B\" render a.json --device software --size 256x256 -o a.png "
+                               "--set ink.color=#%02x%02x%02x",
+                               drivers[i % 2], ink.r, ink.g, ink.b);
+        EXPECT(render.status == 0, "%s", render.err);
+        Image picture = read_png("a.png");
+        int exact = 0;
+        for (int n = 0; n < picture.width * picture.height; n++) {
+            exact += memcmp(&picture.pixels[n], &ink, sizeof ink) == 0;
+        }
+        assert_between(exact, 500, 20000);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_walking_fox_fills_its_tile_and_never_touches_the_border),
@@ -211,6 +231,7 @@ int main(void) {
         CASE(the_background_is_exactly_the_colour_asked_for_and_takes_a_shadow),
         CASE(ink_grows_with_a_parts_outline),
         CASE(paint_covers_the_area_that_geometry_predicts),
+        CASE(a_colour_is_encoded_exactly_by_our_shaders_and_by_the_driver),
         CASE(a_blink_shuts_the_eyes),
         CASE(each_layout_has_its_tiles),
         CASE(a_png_repeats_its_request_with_its_profile_gone),
