@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 
 #include <iconv.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,10 +72,11 @@ static bool check_unique_keys(const cJSON *tree, Error *error) {
 }
 
 cJSON *json_reread(const char *text, Arena *arena, Error *error) {
-    cJSON *root;
-    /* Every parse resets cJSON's global error position. */
-#pragma omp critical(cjson_parse)
-    root = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, NULL, true);
+    /* Every parse resets cJSON's global error position. On OpenMP's locks, waiting threads spin. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    cJSON *root = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, NULL, true);
+    pthread_mutex_unlock(&lock);
     if (!root) {
         error_set(error, ERROR_IO, "this is not JSON, or memory ran out: %.60s", text);
         return NULL;

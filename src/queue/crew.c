@@ -109,11 +109,15 @@ static bool spawn(const Crew *crew, Member *member, Arena *arena, Error *error) 
     while (environ[count]) {
         count++;
     }
-    const char **variables = ARENA_NEW(arena, const char *, count + 2, error);
+    const char **variables = ARENA_NEW(arena, const char *, count + 3, error);
     if (!variables) {
         return false;
     }
     memcpy(variables, environ, (size_t)count * sizeof *environ);
+    /* Between jobs its threads would spin, on cores that other workers need. */
+    if (!getenv("OMP_WAIT_POLICY")) {
+        variables[count++] = "OMP_WAIT_POLICY=passive";
+    }
     variables[count] = member_variable(crew, member, arena, error);
     int fault = variables[count]
                     ? posix_spawn(&member->process, "/proc/self/exe", NULL, NULL,
