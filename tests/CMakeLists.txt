@@ -50,9 +50,11 @@ foreach(script service/api service/faults frozen/frozen)
   add_script_test(${name}_postgres ${script} ${with_postgres})
 endforeach()
 
+# LeakSanitizer guesses the bounds of a loaded library's thread-local block from its address, and
+# crashes when it guesses wrong. With intercept_tls_get_addr=0 it finds the block on the heap.
 get_property(every_test DIRECTORY PROPERTY TESTS)
 set_tests_properties(${every_test} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
-  "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0:exitcode=99;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
+  "BESTIARY=$<TARGET_FILE:bestiary>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0:intercept_tls_get_addr=0:exitcode=99;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
 
 add_executable(bench_claims ../bench/claims.c)
 target_link_libraries(bench_claims PRIVATE core)
