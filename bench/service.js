@@ -2,7 +2,7 @@
 // Run by bench/service. Every job has a seed or a value of its own, so the cache answers none.
 
 import { readFileSync } from "node:fs";
-import { Agent, get } from "node:http";
+import { Agent, request } from "node:http";
 
 import { Place } from "../tests/service/support.js";
 import { launchBrowser } from "../tests/web/support.js";
@@ -23,30 +23,45 @@ function megabytes(pid) {
   return Math.round(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024);
 }
 
-/** @param {Server} server @param {number[]} seeds @param {Map<number, number>} statuses @returns {Promise<number>} Seconds. */
-async function load(server, seeds, statuses) {
+/** @typedef {(path: string, json?: object) => Promise<string>} Ask */
+
+/** The two ways to a picture. @type {Record<string, (ask: Ask, seed: number) => Promise<unknown>>} */
+const WAYS = {
+  GET: (ask, seed) => ask(`/v1/render.png?profile=fox_cub&seed=${seed}`),
+  POST: async (ask, seed) => {
+    const { url } = JSON.parse(await ask("/v1/jobs", { profile: "fox_cub", seed }));
+    return ask(JSON.parse(await ask(`${url}?wait=60`)).artifacts[0].url);
+  },
+};
+
+/** @param {Server} server @param {typeof WAYS[string]} way @param {number[]} seeds @param {Map<number | undefined, number>} statuses @returns {Promise<number>} Seconds. */
+async function load(server, way, seeds, statuses) {
   const agent = new Agent({ keepAlive: true });
+  /** @type {Ask} */
+  const ask = (path, json) => new Promise((resolve, reject) => {
+    request(server.url + path, { agent, method: json ? "POST" : "GET" }, (answer) => {
+      let text = "";
+      statuses.set(answer.statusCode, (statuses.get(answer.statusCode) ?? 0) + 1);
+      if (answer.headers["content-type"] === "application/json") answer.on("data", (chunk) => { text += chunk; });
+      answer.resume().on("end", () => resolve(text));
+    }).on("error", reject).end(json && JSON.stringify(json));
+  });
   const started = performance.now();
   const queue = seeds.values();
   await Promise.all(Array.from({ length: CLIENTS }, async () => {
-    for (let next = queue.next(); !next.done; next = queue.next()) {
-      const status = await new Promise((resolve, reject) => {
-        get(`${server.url}/v1/render.png?profile=fox_cub&seed=${next.value}`, { agent }, (answer) =>
-          answer.resume().on("end", () => resolve(answer.statusCode))).on("error", reject);
-      });
-      statuses.set(status, (statuses.get(status) ?? 0) + 1);
-    }
+    for (let next = queue.next(); !next.done; next = queue.next()) await way(ask, next.value);
   }));
   agent.destroy();
   return (performance.now() - started) / 1000;
 }
 
-/** `batch` takes turns with the service, on a fifth as many. @param {Place} place @param {Server} server @returns {Promise<void>} */
+/** Each way has half of the jobs. `batch` takes turns with them, on a fifth as many. @param {Place} place @param {Server} server @returns {Promise<void>} */
 async function throughput(place, server) {
   const statuses = new Map();
   const share = Math.floor(JOBS / ROUNDS);
   const workers = server.log.filter(({ event }) => event === "worker_started");
-  const totals = { served: 0, batched: 0, lines: 0 };
+  const totals = { batched: 0, lines: 0 };
+  const ways = Object.entries(WAYS).map(([name, way]) => ({ name, way, jobs: 0, seconds: 0 }));
   for (let round = 0; round < ROUNDS; round++) {
     const seeds = Array.from({ length: share }, (_, index) => round * share + index);
     const lines = seeds.slice(0, Math.ceil(share / 5)).map((seed) => JSON.stringify({ profile: "fox_cub", seed }));
@@ -56,11 +71,18 @@ async function throughput(place, server) {
       totals.batched += sign * (await place.run(0, "batch", "batch.jsonl")).elapsed_ms / 1000;
       totals.lines += sign * some.length;
     }
-    totals.served += await load(server, seeds, statuses);
+    for (const [index, each] of ways.entries()) {
+      const own = seeds.filter((seed) => seed % ways.length === index);
+      each.seconds += await load(server, each.way, own, statuses);
+      each.jobs += own.length;
+    }
     console.log(`after ${(round + 1) * share} jobs: server ${megabytes(server.child.pid)} MB, workers ${workers.map(({ pid }) => megabytes(pid)).join(" and ")} MB`);
   }
-  const [ours, batch] = [ROUNDS * share / totals.served, totals.lines / totals.batched];
-  console.log(`${CLIENTS} clients: ${ours.toFixed(1)} pictures a second, batch ${batch.toFixed(1)}: ${Math.round(100 * ours / batch)}%; statuses`, statuses);
+  const batch = totals.lines / totals.batched;
+  for (const { name, jobs, seconds } of ways) {
+    console.log(`${CLIENTS} clients by ${name}: ${(jobs / seconds).toFixed(1)} pictures a second, batch ${batch.toFixed(1)}: ${Math.round(100 * jobs / seconds / batch)}%`);
+  }
+  console.log("statuses", statuses);
 }
 
 /** @param {Server} server @returns {Promise<void>} */

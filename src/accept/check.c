@@ -2,7 +2,6 @@
 
 #include "accept/inspection.h"
 #include "accept/judge.h"
-#include "accept/shard.h"
 #include "accept/verdict.h"
 #include "base/text.h"
 #include "image/png_file.h"
@@ -44,9 +43,8 @@ typedef struct {
 typedef struct {
     const CheckRequest *request;
     Suite suite;
-    Shard shard;
-    CaseRun *cases;
-    int count, count_in_all_shards;
+    CaseChoice chosen;
+    CaseRun *cases; /* for each of those */
 } Check;
 
 bool check_stage_folder(StagedFolder *out, const char *folder, Arena *arena, Error *error) {
@@ -247,12 +245,12 @@ static void close_rules(void *context, int number, Shoot *shoot, const Error *fa
     }
 }
 
-static bool choose_cases(Check *check, cJSON *results, Arena *arena, Error *error) {
-    const Suite *suite = &check->suite;
-    NameList asked = check->request->suite.cases;
-    bool *chosen = ARENA_NEW(arena, bool, suite->spec.cases.count, error);
-    check->cases = ARENA_NEW(arena, CaseRun, suite->spec.cases.count, error);
-    if (!chosen || !check->cases) {
+bool check_choose_cases(CaseChoice *out, const CheckRequest *request, const Suite *suite,
+                        Arena *arena, Error *error) {
+    NameList asked = request->suite.cases;
+    bool *named = ARENA_NEW(arena, bool, suite->spec.cases.count, error);
+    *out = (CaseChoice){.indices = ARENA_NEW(arena, int, suite->spec.cases.count, error)};
+    if (!named || !out->indices || !shard_parse(&out->shard, request->shard, error)) {
         return false;
     }
     for (int i = 0; i < asked.count; i++) {
@@ -262,17 +260,26 @@ static bool choose_cases(Check *check, cJSON *results, Arena *arena, Error *erro
                                 asked.names[i]))) {
             return FAIL_WITHIN(error, "cases");
         }
-        chosen[index] = true;
+        named[index] = true;
     }
     for (int index = 0; index < suite->spec.cases.count; index++) {
-        if ((asked.count > 0 ? chosen[index] : suite_runs(suite, index)) &&
-            shard_has(check->shard, check->count_in_all_shards++)) {
-            cJSON *result = verdict_add_case(results, suite->spec.cases.names[index]);
-            cJSON_AddArrayToObject(result, "tiles");
-            check->cases[check->count++] = (CaseRun){.index = index, .result = result};
+        if ((asked.count > 0 ? named[index] : suite_runs(suite, index)) &&
+            shard_has(out->shard, out->count_in_all_shards++)) {
+            out->indices[out->count++] = index;
         }
     }
     return true;
+}
+
+static bool add_cases(Check *check, cJSON *results, Arena *arena, Error *error) {
+    check->cases = ARENA_NEW(arena, CaseRun, check->chosen.count, error);
+    for (int i = 0; check->cases && i < check->chosen.count; i++) {
+        int index = check->chosen.indices[i];
+        cJSON *result = verdict_add_case(results, check->suite.spec.cases.names[index]);
+        cJSON_AddArrayToObject(result, "tiles");
+        check->cases[i] = (CaseRun){.index = index, .result = result};
+    }
+    return check->cases != NULL;
 }
 
 static bool find_problems(cJSON *result, const Check *check, Arena *arena, Error *error) {
@@ -281,7 +288,7 @@ static bool find_problems(cJSON *result, const Check *check, Arena *arena, Error
         !suite_find_uncovered(&uncovered, &check->suite, arena, error)) {
         return false;
     }
-    if (check->count_in_all_shards == 0) {
+    if (check->chosen.count_in_all_shards == 0) {
         verdict_add_problem(result, "empty_suite", "%s has no case to run",
                             check->suite.document.file);
     }
@@ -314,7 +321,7 @@ static bool describe_suite(cJSON *result, const Check *check, Arena *arena, Erro
     for (int i = 0; i < asked->cases.count; i++) {
         whole = hash_string(whole, asked->cases.names[i]);
     }
-    shard_describe(result, check->shard, whole);
+    shard_describe(result, check->chosen.shard, whole);
     return true;
 }
 
@@ -327,16 +334,15 @@ bool check_run(cJSON *result, const CheckRequest *request, Studio *studio, Arena
     }
     cJSON *cases = verdict_begin(result, "check");
     if (!check_vet_output(request->output, arena, error) ||
-        !shard_parse(&check.shard, request->shard, error) ||
         !suite_load(&check.suite, &request->suite, arena, error) ||
-        !choose_cases(&check, cases, arena, error) ||
-        !find_problems(result, &check, arena, error) ||
+        !check_choose_cases(&check.chosen, request, &check.suite, arena, error) ||
+        !add_cases(&check, cases, arena, error) || !find_problems(result, &check, arena, error) ||
         !describe_suite(result, &check, arena, error)) {
         return false;
     }
     /* Each case is two shoots: its sheet, and then its rules. */
-    ShootSource sheets = {check.count, &check, open_case, review_tile, close_case};
-    ShootSource rules = {request->rules ? check.count : 0,
+    ShootSource sheets = {check.chosen.count, &check, open_case, review_tile, close_case};
+    ShootSource rules = {request->rules ? check.chosen.count : 0,
                          &check,
                          open_rules,
                          review_probe,

@@ -2,6 +2,7 @@
  * the art rules. It passes nothing by default, and writes only to its output folder. */
 #pragma once
 
+#include "accept/shard.h"
 #include "accept/suite.h"
 #include "shoot/pipeline.h"
 
@@ -13,6 +14,16 @@ typedef struct {
 } CheckRequest;
 
 extern const FieldTable check_table;
+
+/* The cases that a request runs, in the suite's order. */
+typedef struct {
+    int *indices;
+    int count, count_in_all_shards;
+    Shard shard;
+} CaseChoice;
+
+bool check_choose_cases(CaseChoice *out, const CheckRequest *request, const Suite *suite,
+                        Arena *arena, Error *error);
 
 /* A case that cannot be drawn does not stop the others. See verdict.h for the result. */
 bool check_run(cJSON *result, const CheckRequest *request, Studio *studio, Arena *arena,

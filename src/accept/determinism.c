@@ -164,15 +164,18 @@ static void add_cases(cJSON *cases, const RecordingPlan *plan, const cJSON *refe
     }
 }
 
+bool determinism_check_request(const DeterminismRequest *request, Error *error) {
+    return request->seeds.count <= MOST_SEEDS ||
+           FAIL_AT(error, "seeds", ERROR_LIMIT, "more than the limit of %d seeds", MOST_SEEDS);
+}
+
 bool determinism_run(cJSON *result, const DeterminismRequest *request, Studio *studio, Arena *arena,
                      Error *error) {
     double seed = request->subject.options.seed;
     RecordingPlan plan = {request, .seeds = request->seeds.count > 0 ? request->seeds
                                                                      : (NumberList){&seed, 1}};
-    if (plan.seeds.count > MOST_SEEDS) {
-        return FAIL_AT(error, "seeds", ERROR_LIMIT, "more than the limit of %d seeds", MOST_SEEDS);
-    }
-    if (!suite_cast(&plan.cast, &request->subject, request->golden ? request->golden : "golden",
+    if (!determinism_check_request(request, error) ||
+        !suite_cast(&plan.cast, &request->subject, request->golden ? request->golden : "golden",
                     arena, error) ||
         !studio_renderer(studio, request->device, error)) {
         return false;

@@ -13,6 +13,7 @@ typedef struct {
 
 extern const FieldTable determinism_table;
 
+bool determinism_check_request(const DeterminismRequest *request, Error *error);
 /* Each profile is a case, with a list of "checks"; see verdict.h. With `record`, the result is
  * only the "recording". */
 bool determinism_run(cJSON *result, const DeterminismRequest *request, Studio *studio, Arena *arena,

@@ -39,6 +39,12 @@ static bool check_tiles(const cJSON *manifest, Error *error) {
     return true;
 }
 
+bool manifest_check(const JsonDocument *document, Error *error) {
+    return (json_check_format(document->root, MANIFEST_FORMAT, error) &&
+            check_tiles(document->root, error)) ||
+           json_blame(document, error);
+}
+
 bool manifest_load(cJSON **out, const char *folder, Arena *arena, Error *error) {
     const char *path = manifest_path(folder, MANIFEST_FILE, "", arena, error);
     JsonDocument document;
@@ -50,8 +56,7 @@ bool manifest_load(cJSON **out, const char *folder, Arena *arena, Error *error) 
         return false;
     }
     *out = document.root;
-    return (json_check_format(*out, MANIFEST_FORMAT, error) && check_tiles(*out, error)) ||
-           json_blame(&document, error);
+    return manifest_check(&document, error);
 }
 
 bool manifest_save(const cJSON *manifest, const char *folder, Arena *arena, Error *error) {

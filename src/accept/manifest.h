@@ -11,6 +11,7 @@
 #define GOLDEN_SUFFIX ".golden.png"
 
 cJSON *manifest_make(const char *case_name);
+bool manifest_check(const JsonDocument *document, Error *error);
 /* `*out` is NULL when the folder has no manifest. */
 bool manifest_load(cJSON **out, const char *folder, Arena *arena, Error *error);
 bool manifest_save(const cJSON *manifest, const char *folder, Arena *arena, Error *error);

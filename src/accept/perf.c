@@ -227,13 +227,16 @@ static bool time_profile(cJSON *entry, Bench *bench, const Bundle *bundle, const
     return going;
 }
 
+bool perf_check_request(const PerfRequest *request, Error *error) {
+    return !given(request->picture.pick.x) ||
+           FAIL_AT(error, "pick", ERROR_CONFLICT, "perf has no use for this");
+}
+
 bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *arena,
               Error *error) {
     Cast cast;
-    if (given(request->picture.pick.x)) {
-        return FAIL_AT(error, "pick", ERROR_CONFLICT, "perf has no use for this");
-    }
-    if (!suite_cast(&cast, &request->picture.subject, request->golden, arena, error)) {
+    if (!perf_check_request(request, error) ||
+        !suite_cast(&cast, &request->picture.subject, request->golden, arena, error)) {
         return false;
     }
     Renderer *renderer = studio_renderer(studio, request->picture.device, error);
@@ -241,11 +244,11 @@ bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *
         return false;
     }
     cJSON *cases = verdict_begin(result, "perf");
-    const cJSON *baseline = NULL;
+    JsonDocument baseline = {0};
     json_put(result, "conditions",
              perf_conditions(&request->picture, renderer_context(renderer)->renderer));
-    if (request->baseline && !baseline_load(&baseline, request->baseline,
-                                            json_get(result, "conditions"), arena, error)) {
+    if (request->baseline && !(json_load(&baseline, request->baseline, arena, error) &&
+                               baseline_check(&baseline, json_get(result, "conditions"), error))) {
         return false;
     }
     for (int i = 0; i < cast.count; i++) {
@@ -254,7 +257,8 @@ bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *
         Error problem;
         Bench bench = {request, studio, renderer_context(renderer)->device == DEVICE_SOFTWARE};
         studio_begin_part(studio, i, cast.count);
-        if (!time_profile(entry, &bench, &cast.bundles[i], baseline, &own, &problem)) {
+        if (!time_profile(entry, &bench, &cast.bundles[i], json_get(baseline.root, "costs"), &own,
+                          &problem)) {
             verdict_put_error(entry, &problem);
         }
         arena_free(&own);

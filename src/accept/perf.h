@@ -15,6 +15,7 @@ typedef struct {
 
 extern const FieldTable perf_table;
 
+bool perf_check_request(const PerfRequest *request, Error *error);
 /* Each profile is a case, with a list of "levels"; see verdict.h. */
 bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *arena,
               Error *error);
@@ -24,9 +25,10 @@ bool calibration_draw(Studio *studio, const PictureRequest *request, Error *erro
 
 /* perf_records.c. `conditions` are what two runs must share to be compared. */
 cJSON *perf_conditions(const PictureRequest *request, const char *renderer);
-/* Gives the baseline's costs, by profile and then level. */
-bool baseline_load(const cJSON **costs, const char *path, const cJSON *conditions, Arena *arena,
-                   Error *error);
+/* After this its "costs", by profile and then level, are plain numbers. */
+bool baseline_check(const JsonDocument *document, const cJSON *conditions, Error *error);
+/* Appends each line of a history to `runs`. `path` is for errors. */
+bool history_read(cJSON *runs, Bytes text, const char *path, Arena *arena, Error *error);
 /* These two come once the result has its verdict. */
 bool baseline_save(const char *path, const cJSON *result, Arena *arena, Error *error);
 /* Appends a line, and gives the result its "history". A third inconclusive run in a row is a

@@ -74,21 +74,15 @@ static bool read_costs(cJSON *costs, Error *error) {
     return true;
 }
 
-bool baseline_load(const cJSON **costs, const char *path, const cJSON *conditions, Arena *arena,
-                   Error *error) {
-    JsonDocument document;
-    if (!json_load(&document, path, arena, error)) {
-        return false;
-    }
-    *costs = json_get(document.root, "costs");
-    const cJSON *stored = json_get(document.root, "conditions");
-    return (json_check_format(document.root, RECORD_FORMAT, error) &&
-            (cJSON_IsObject(*costs) || FAIL_AT(error, "costs", ERROR_MISSING_FIELD,
-                                               "this is not from `perf --save-baseline`")) &&
-            read_costs(json_get(document.root, "costs"), error) &&
-            check_conditions(conditions, stored, conditions, error) &&
+bool baseline_check(const JsonDocument *document, const cJSON *conditions, Error *error) {
+    cJSON *costs = json_get(document->root, "costs");
+    const cJSON *stored = json_get(document->root, "conditions");
+    return (json_check_format(document->root, RECORD_FORMAT, error) &&
+            (cJSON_IsObject(costs) || FAIL_AT(error, "costs", ERROR_MISSING_FIELD,
+                                              "this is not from `perf --save-baseline`")) &&
+            read_costs(costs, error) && check_conditions(conditions, stored, conditions, error) &&
             check_conditions(stored, stored, conditions, error)) ||
-           json_blame(&document, error);
+           json_blame(document, error);
 }
 
 static cJSON *make_record(const cJSON *result) {
@@ -115,7 +109,7 @@ bool baseline_save(const char *path, const cJSON *result, Arena *arena, Error *e
     return record && json_save(record, path, arena, error);
 }
 
-static bool read_history(cJSON *runs, Bytes text, const char *path, Arena *arena, Error *error) {
+bool history_read(cJSON *runs, Bytes text, const char *path, Arena *arena, Error *error) {
     int number = 1;
     for (const char *line = text.bytes; *line; number++) {
         size_t length = strcspn(line, "\n");
@@ -139,7 +133,7 @@ bool history_extend(const char *path, cJSON *result, Arena *arena, Error *error)
     Bytes old = {"", 0};
     cJSON *runs = cJSON_AddArrayToObject(result, "history");
     if ((file_exists(path) && !json_read_text(&old, path, (size_t)256 << 20, arena, error)) ||
-        !read_history(runs, old, path, arena, error)) {
+        !history_read(runs, old, path, arena, error)) {
         return false;
     }
     cJSON *record = make_record(result);

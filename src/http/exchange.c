@@ -69,19 +69,27 @@ void exchange_give_store_back(Exchange *exchange) {
     }
 }
 
+static bool read_stored(const Store *store, const char *name, Bytes *out) {
+    if (strncasecmp(name, LIBRARY_DRAFT_PREFIX, strlen(LIBRARY_DRAFT_PREFIX)) != 0) {
+        return store_get_file(store, name, out);
+    }
+    const cJSON *draft = store_draft(store, name + strlen(LIBRARY_DRAFT_PREFIX));
+    *out = bytes_of(json_text(draft, "text"));
+    return draft != NULL;
+}
+
 static bool read_upload(void *context, const char *name, Bytes *out, Arena *arena, Error *error) {
     Exchange *exchange = context;
+    bool borrows = !exchange->store.database;
     if (!exchange_store(exchange)) {
         *error = exchange->error;
         return false;
     }
-    Store store = {exchange->store.database, arena, error};
-    if (strncasecmp(name, LIBRARY_DRAFT_PREFIX, strlen(LIBRARY_DRAFT_PREFIX)) != 0) {
-        return store_get_file(&store, name, out);
+    bool read = read_stored(&(Store){exchange->store.database, arena, error}, name, out);
+    if (borrows) {
+        exchange_give_store_back(exchange);
     }
-    const cJSON *draft = store_draft(&store, name + strlen(LIBRARY_DRAFT_PREFIX));
-    *out = bytes_of(json_text(draft, "text"));
-    return draft != NULL;
+    return read;
 }
 
 bool exchange_holdings(Holdings *out, Exchange *exchange) {
@@ -94,6 +102,7 @@ bool exchange_holdings(Holdings *out, Exchange *exchange) {
     exchange->uploads = (Uploads){read_upload, exchange};
     out->library.uploads = &exchange->uploads;
     out->golden = file_exists(suite) ? golden : NULL;
+    out->workshop = NULL;
     return true;
 }
 

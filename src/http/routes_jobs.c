@@ -53,13 +53,35 @@ static bool read_idempotency_key(Ticket *ticket, Exchange *exchange, const cJSON
     return ticket->idempotency_key && ticket->fingerprint;
 }
 
-/* Returns the job's id, or NULL and an error. */
-static const char *accept_job(Exchange *exchange, const cJSON *request) {
+/* Only so many requests are sealed at once. One that `builds` takes long enough to wait for a
+ * bench, and leave its connection to others. */
+static bool seal(Parcel *out, Exchange *exchange, const cJSON *request, bool builds) {
     Service *service = exchange->service;
     Holdings holdings;
+    if (!exchange_holdings(&holdings, exchange)) {
+        return false;
+    }
+    if (builds) {
+        holdings.workshop = &service->workshop;
+        exchange_give_store_back(exchange);
+        while (sem_wait(&service->benches) != 0) {
+        }
+    }
+    bool sealed = (!service->draining ||
+                   FAIL(&exchange->error, ERROR_UNAVAILABLE, "the service is stopping")) &&
+                  parcel_seal(out, request, &holdings, &exchange->arena, &exchange->error) &&
+                  exchange_store(exchange);
+    if (builds) {
+        sem_post(&service->benches);
+    }
+    return sealed;
+}
+
+/* Returns the job's id, or NULL and an error. */
+static const char *accept_job(Exchange *exchange, const cJSON *request, bool builds) {
+    Service *service = exchange->service;
     Parcel parcel;
     Ticket keys = {0};
-    /* Taking the connection first also limits how many requests are sealed at once. */
     const Store *store = exchange_store(exchange);
     if (!store || !read_idempotency_key(&keys, exchange, request) ||
         (keys.idempotency_key && !store_find_repeat(store, &keys, &exchange->job))) {
@@ -68,10 +90,7 @@ static const char *accept_job(Exchange *exchange, const cJSON *request) {
     if (exchange->job) {
         return exchange->job; /* whatever has become of its profile or of this server since */
     }
-    if ((service->draining &&
-         !FAIL(&exchange->error, ERROR_UNAVAILABLE, "the service is stopping")) ||
-        !exchange_holdings(&holdings, exchange) ||
-        !parcel_seal(&parcel, request, &holdings, &exchange->arena, &exchange->error)) {
+    if (!seal(&parcel, exchange, request, builds)) {
         return NULL;
     }
     Ticket ticket = {parcel.kind->name,
@@ -86,7 +105,8 @@ static const char *accept_job(Exchange *exchange, const cJSON *request) {
                      .timeout_ms = 1000.0 * parcel.options.timeout,
                      .idempotency_key = keys.idempotency_key,
                      .fingerprint = keys.fingerprint,
-                     .inputs = parcel.files};
+                     .inputs = parcel.files,
+                     .shelf = parcel.shelf.content};
     if (!ticket.request) {
         return NULL;
     }
@@ -113,7 +133,7 @@ bool post_job(Exchange *exchange) {
     if (!exchange_read_body(&document, exchange)) {
         return false;
     }
-    const char *id = accept_job(exchange, document.root);
+    const char *id = accept_job(exchange, document.root, true);
     const cJSON *job = id ? show_job(exchange, id) : NULL;
     return job && answer_header(exchange, "Location", json_text(job, "url")) &&
            answer_json(exchange, MHD_HTTP_ACCEPTED, job);
@@ -226,7 +246,7 @@ bool get_artifact(Exchange *exchange) {
 }
 
 /* Nobody would fetch the picture of a client that has gone or been turned away, so its job is
- * cancelled. */
+ * cancelled. What the worker finds goes in this same answer, so nothing is built here. */
 static bool get_picture(Exchange *exchange, const char *kind, const FieldTable *table) {
     cJSON *request = url_read_query(exchange->query, table, &queue_options_table, &exchange->arena,
                                     &exchange->error);
@@ -237,7 +257,7 @@ static bool get_picture(Exchange *exchange, const char *kind, const FieldTable *
             cJSON_AddStringToObject(request, defaults[i].name, defaults[i].value);
         }
     }
-    const char *id = request ? accept_job(exchange, request) : NULL;
+    const char *id = request ? accept_job(exchange, request, false) : NULL;
     const cJSON *job =
         id && wait_for(exchange, id, LONGEST_WAIT_SECONDS) ? show_job(exchange, id) : NULL;
     const cJSON *picture = cJSON_GetArrayItem(json_get(job, "artifacts"), 0);

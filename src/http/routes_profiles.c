@@ -223,6 +223,10 @@ bool post_file(Exchange *exchange) {
 
 /* A client that finds a file here does not send it again, so it is held as an upload is. */
 bool get_file(Exchange *exchange) {
+    if (!digest_is_one(exchange->captures[0])) {
+        return FAIL(&exchange->error, ERROR_NOT_FOUND,
+                    "a file's name is " DIGEST_PREFIX " and 64 digits");
+    }
     const Store *store = exchange_store(exchange);
     if (store) {
         store_hold_file(store, exchange->captures[0], UPLOAD_HOLD_MS); /* a full disk still reads */

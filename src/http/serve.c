@@ -161,6 +161,12 @@ static bool run(Service *service, const Listener *listener, Crew *crew, Arena *a
     return served;
 }
 
+static bool open_workshop(Service *service, int threads, Arena *arena, Error *error) {
+    sem_init(&service->benches, 0, (unsigned)max_int(threads, SERVICE_LEAST_BENCHES));
+    service->workshop.build = worker_name_build(arena, error);
+    return service->workshop.build != NULL;
+}
+
 bool serve_run(Job *job, Error *error) {
     const ServeRequest *request = job->request;
     Service service = {request, .goldens = PTHREAD_MUTEX_INITIALIZER,
@@ -170,6 +176,7 @@ bool serve_run(Job *job, Error *error) {
     Listener listener;
     prepare_process();
     if ((sodium_init() < 0 && !FAIL(error, ERROR_IO, "the system gives no random numbers")) ||
+        !open_workshop(&service, job->studio->threads, job->arena, error) ||
         !library_open(&(Library){0}, request->profiles, error) ||
         (request->golden && !folder_exists(request->golden) &&
          !FAIL_AT(error, "golden", ERROR_NOT_FOUND, "there is no folder \"%s\"",

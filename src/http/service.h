@@ -6,9 +6,13 @@
 #include "http/metrics.h"
 #include "http/serve.h"
 #include "http/waiting.h"
+#include "queue/parcel.h"
+
+#include <semaphore.h>
 
 enum {
-    SERVICE_DATABASES = 6
+    SERVICE_DATABASES = 6,
+    SERVICE_LEAST_BENCHES = 4
 };
 
 typedef struct {
@@ -23,6 +27,8 @@ typedef struct {
     _Atomic int answering;   /* requests */
     _Atomic size_t buffered; /* bytes of the bodies that are coming in */
     pthread_mutex_t goldens; /* held while they are written */
+    Workshop workshop;
+    sem_t benches; /* one for each request that may be using that */
 
     /* Connections to the store, which requests borrow. */
     pthread_mutex_t lock;

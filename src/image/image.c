@@ -2,12 +2,17 @@
 
 #include <string.h>
 
+bool image_check_size(int width, int height, Error *error) {
+    return (width <= IMAGE_MAX_SIDE && height <= IMAGE_MAX_SIDE &&
+            (int64_t)width * height <= IMAGE_MAX_PIXELS) ||
+           FAIL(error, ERROR_LIMIT,
+                "a picture of %dx%d is over the limit of %d pixels a side and %d in all", width,
+                height, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
+}
+
 bool image_make(Image *out, int width, int height, Arena *arena, Error *error) {
-    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE ||
-        (int64_t)width * height > IMAGE_MAX_PIXELS) {
-        return FAIL(error, ERROR_LIMIT,
-                    "a picture of %dx%d is over the limit of %d pixels a side and %d in all", width,
-                    height, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
+    if (!image_check_size(width, height, error)) {
+        return false;
     }
     *out =
         (Image){arena_allocate_dense(arena, (size_t)width * (size_t)height, sizeof(Color), error),

@@ -21,6 +21,7 @@ typedef struct {
     int x, y, width, height;
 } Rect;
 
+bool image_check_size(int width, int height, Error *error);
 /* Transparent black. */
 bool image_make(Image *out, int width, int height, Arena *arena, Error *error);
 /* `area` must lie inside the image. */

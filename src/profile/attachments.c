@@ -7,7 +7,7 @@
 static bool attach(cJSON *document, const JsonDocument *layer, const Library *library, cJSON *part,
                    Arena *arena, Error *error) {
     const char *name = cJSON_GetStringValue(json_get(part, "file"));
-    if (!name || json_get(json_get(layer->root, "files"), name)) {
+    if (!name || cJSON_IsString(json_get(json_get(layer->root, "files"), name))) {
         return true;
     }
     Bytes content;
@@ -53,6 +53,14 @@ static bool attach_parts(cJSON *document, const JsonDocument *layer, const Libra
 
 bool attachments_gather(cJSON *document, const JsonDocument *layer, const Library *library,
                         Arena *arena, Error *error) {
+    const cJSON *files = json_get(layer->root, "files");
+    bool removes = cJSON_IsNull(files);
+    for (const cJSON *file = files ? files->child : NULL; file; file = file->next) {
+        removes |= cJSON_IsNull(file);
+    }
+    if (removes && json_get(document, "files")) {
+        return FAIL_AT(error, "files", ERROR_CONFLICT, "a base's files cannot be removed");
+    }
     const cJSON *variant;
     cJSON_ArrayForEach (variant, json_get(layer->root, "variants")) {
         if (variant->string && !attach_parts(document, layer, library, variant, arena, error)) {

@@ -1,6 +1,6 @@
 #include "queue/parcel_sealer.h"
 
-#include "accept/suite.h"
+#include "queue/parcel_vet.h"
 #include "shoot/order.h"
 
 enum {
@@ -8,15 +8,17 @@ enum {
     LONG_TIMEOUT = 6 * 3600
 };
 
-const ServedKind served_kinds[SERVED_COUNT] = {[SERVED_RENDER] = {"render", ".png"},
-                                               [SERVED_SHEET] = {"sheet", ".png"},
-                                               [SERVED_ANIMATE] = {"animate", ".webp"},
-                                               {"export", ".glb"},
-                                               {"explain"},
-                                               {"check", .is_judgement = true},
-                                               {"sweep", .is_judgement = true},
-                                               {"determinism", .is_judgement = true},
-                                               {"perf", .is_judgement = true, .alone = true}};
+const ServedKind served_kinds[SERVED_COUNT] = {
+    [SERVED_RENDER] = {"render", ".png"},
+    [SERVED_SHEET] = {"sheet", ".png"},
+    [SERVED_ANIMATE] = {"animate", ".webp"},
+    [SERVED_EXPORT] = {"export", ".glb"},
+    [SERVED_EXPLAIN] = {"explain"},
+    [SERVED_CHECK] = {"check", .is_judgement = true},
+    [SERVED_SWEEP] = {"sweep", .is_judgement = true},
+    [SERVED_DETERMINISM] = {"determinism", .is_judgement = true},
+    [SERVED_PERF] = {"perf", .is_judgement = true, .alone = true},
+};
 
 static const Field option_fields[] = {
     FIELD(QueueOptions, priority, FIELD_CHOICE, .choices = CHOICES(priority_names),
@@ -205,8 +207,7 @@ static bool seal_output(const Sealer *sealer, const char *field, const char *suf
         return FAIL_AT(sealer->error, field, ERROR_BAD_PATH,
                        "a job's reports become its artifacts, so leave this out");
     }
-    bool frames =
-        path && sealer->parcel->served == &served_kinds[SERVED_ANIMATE] && !strchr(path, '.');
+    bool frames = path && parcel_is(sealer->parcel, SERVED_ANIMATE) && !strchr(path, '.');
     return !path ||
            (path_is_plain(path) && !strchr(path, '/') && strlen(path) < 200 &&
             (frames || path_has_suffix(path, suffix))) ||
@@ -229,13 +230,38 @@ static bool seal_all(const Sealer *sealer, const cJSON *golden) {
     Parcel *parcel = sealer->parcel;
     cJSON *request = parcel->request;
     const Library *library = &sealer->library;
-    bool sweeps_all = strcmp(parcel->kind->name, "sweep") == 0 && !json_get(request, "profile");
+    bool sweeps_all = parcel_is(parcel, SERVED_SWEEP) && !json_get(request, "profile");
     Library named = sweeps_all ? library_own(*library) : *library;
     bool all = sweeps_all || name_equal(json_text(request, "layout"), "roster");
-    return (!fields_find(parcel->kind->table, "golden") || seal_suite(sealer, golden)) &&
+    bool is_sent = !cJSON_IsString(golden) && !cJSON_IsNull(golden) && !cJSON_IsFalse(golden);
+    return seal_output(sealer, "output", parcel->served->suffix) &&
+           seal_output(sealer, "save_baseline", ".json") &&
+           (!fields_find(parcel->kind->table, "golden") ||
+            seal_suite(sealer, is_sent ? golden : NULL)) &&
            seal_profiles(sealer, &named, request, all) &&
            seal_file_field(sealer, library, request, "reference") &&
-           seal_file_field(sealer, library, request, "baseline") && seal_history(sealer);
+           seal_file_field(sealer, library, request, "baseline") && seal_history(sealer) &&
+           cJSON_AddStringToObject(request, "kind", parcel->kind->name);
+}
+
+/* The request is read from a copy, since sealing replaces the names that a plan goes by. */
+static bool read_and_seal(const Sealer *sealer, const cJSON *golden, Workshop *workshop) {
+    const FieldTable *table = sealer->parcel->kind->table;
+    FieldReader reader = {.arena = sealer->arena, .error = sealer->error};
+    const cJSON *fields = json_own(json_copy(sealer->parcel->request), reader.arena, reader.error);
+    void *request = arena_allocate(reader.arena, 1, table->size, reader.error);
+    if (!fields || !request || !fields_read(request, table, fields, &reader)) {
+        return false;
+    }
+    if (sealer->for_client) {
+        return seal_all(sealer, golden);
+    }
+    Shoot shoot;
+    shoot_begin(&shoot);
+    bool sound = parcel_plan(&shoot, sealer, request) && seal_all(sealer, golden) &&
+                 parcel_vet(&shoot, sealer, request, workshop);
+    shoot_free(&shoot);
+    return sound;
 }
 
 bool parcel_seal(Parcel *out, const cJSON *request, const Holdings *holdings, Arena *arena,
@@ -253,6 +279,7 @@ bool parcel_seal(Parcel *out, const cJSON *request, const Holdings *holdings, Ar
                      !holdings,
                      holdings ? holdings->library : (Library){0},
                      holdings ? holdings->golden : NULL,
+                     &(SealedSuite){.libraries = NULL},
                      arena,
                      error};
     if (!out->request || !choose_kind(out, error) || !take_options(out, arena, error) ||
@@ -264,19 +291,9 @@ bool parcel_seal(Parcel *out, const cJSON *request, const Holdings *holdings, Ar
     if (golden) {
         json_remove(out->request, "golden");
     }
-    void *read = arena_allocate(arena, 1, out->kind->table->size, error);
-    if (!read ||
-        !fields_read(read, out->kind->table, out->request,
-                     &(FieldReader){.arena = arena, .error = error}) ||
-        (holdings && !parcel_vet(&sealer, read)) ||
-        !seal_output(&sealer, "output", out->served->suffix) ||
-        !seal_output(&sealer, "save_baseline", ".json") ||
-        !seal_all(&sealer, cJSON_IsString(golden) || cJSON_IsNull(golden) || cJSON_IsFalse(golden)
-                               ? NULL
-                               : golden)) {
+    if (!read_and_seal(&sealer, golden, holdings ? holdings->workshop : NULL)) {
         return false;
     }
-    json_put(out->request, "kind", cJSON_CreateString(out->kind->name));
     out->is_long |= out->served->is_judgement;
     out->options.timeout =
         given_or(out->options.timeout, out->is_long ? LONG_TIMEOUT : SHORT_TIMEOUT);

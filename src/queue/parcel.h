@@ -20,7 +20,13 @@ enum {
     SERVED_RENDER,
     SERVED_SHEET,
     SERVED_ANIMATE,
-    SERVED_COUNT = 9
+    SERVED_EXPORT,
+    SERVED_EXPLAIN,
+    SERVED_CHECK,
+    SERVED_SWEEP,
+    SERVED_DETERMINISM,
+    SERVED_PERF,
+    SERVED_COUNT
 };
 
 extern const ServedKind served_kinds[SERVED_COUNT];
@@ -44,17 +50,29 @@ typedef struct {
     /* Only from a server. */
     const char *title;
     bool is_long, needs_gpu;
+    Shelf shelf; /* what it has built, which a worker need not build again */
 } Parcel;
+
+static inline bool parcel_is(const Parcel *parcel, int served) {
+    return parcel->served == &served_kinds[served];
+}
+
+/* Where a server builds creatures, to see that they can be. Any number of threads may share one. */
+typedef struct {
+    const char *build;        /* see worker_name_build */
+    _Atomic Hash sound[4096]; /* requests and cases that it has lately passed */
+} Workshop;
 
 /* What a server's requests may name. */
 typedef struct {
     Library library;    /* with its uploads */
     const char *golden; /* the folder of its own suite, or NULL */
+    Workshop *workshop; /* or NULL */
 } Holdings;
 
 /* With no `holdings` it seals for a client: it packs the files of this machine, and leaves the
- * names that it has no file for to the server. With them it also refuses all the bad input that
- * shows without building a creature. */
+ * names that it has no file for to the server. With them it also refuses bad input, though
+ * without a workshop only what shows before a creature is built. */
 bool parcel_seal(Parcel *out, const cJSON *request, const Holdings *holdings, Arena *arena,
                  Error *error);
 

@@ -1,13 +1,21 @@
 /* What the steps of parcel_seal share. */
 #pragma once
 
+#include "accept/suite.h"
 #include "queue/parcel.h"
+
+/* The suite that a request has brought or named. */
+typedef struct {
+    Suite suite;
+    Library *libraries; /* where each case finds its profiles; NULL when there is no suite */
+} SealedSuite;
 
 typedef struct {
     Parcel *parcel;
     bool for_client;
     Library library;
     const char *golden; /* or NULL */
+    SealedSuite *sealed;
     Arena *arena;
     Error *error;
 } Sealer;
@@ -25,5 +33,7 @@ bool seal_profiles(const Sealer *sealer, const Library *library, cJSON *object,
 
 /* parcel_suite.c. `sent` is the request's "golden" object, or NULL for the sealer's folder. */
 bool seal_suite(const Sealer *sealer, const cJSON *sent);
-/* parcel_vet.c. `request` is as the kind's table read it. */
-bool parcel_vet(const Sealer *sealer, const void *request);
+
+/* parcel_plan.c. Loads the profiles that a request names, adds the tiles of one that draws a
+ * picture, and weighs the job. `request` is as the kind's table read it. */
+bool parcel_plan(Shoot *shoot, const Sealer *sealer, const void *request);

@@ -3,7 +3,6 @@
 #include "queue/parcel_sealer.h"
 
 #include "accept/manifest.h"
-#include "accept/suite.h"
 #include "shoot/layout.h"
 
 typedef struct {
@@ -107,18 +106,23 @@ static bool seal_cases(const Packer *packer) {
     const Sealer *sealer = packer->sealer;
     const Suite *suite = &packer->suite;
     cJSON *root = json_own(json_copy(suite->document.root), sealer->arena, sealer->error);
-    for (int i = 0; root && i < suite->spec.cases.count; i++) {
+    Library *libraries = ARENA_NEW(sealer->arena, Library, suite->spec.cases.count, sealer->error);
+    if (!root || !libraries) {
+        return false;
+    }
+    *sealer->sealed = (SealedSuite){*suite, libraries};
+    for (int i = 0; i < suite->spec.cases.count; i++) {
         const char *name = suite->spec.cases.names[i];
         cJSON *json = json_get(json_get(root, "cases"), name);
-        Library library = suite->library;
+        libraries[i] = suite->library;
         if (!packer->sent && !json_get(json_get(packer->sealed, "drafts"), name)) {
-            library.uploads = NULL; /* the server's own suite is trusted */
+            libraries[i].uploads = NULL; /* the server's own suite is trusted */
         }
         if (!is_asked(packer, name, strlen(name))) {
             json_remove(json_get(root, "cases"), name);
-        } else if (!seal_profiles(sealer, &library, json,
+        } else if (!seal_profiles(sealer, &libraries[i], json,
                                   suite_case(suite, i)->sheet.layout == LAYOUT_ROSTER) ||
-                   !seal_file_field(sealer, &library, json, "reference")) {
+                   !seal_file_field(sealer, &libraries[i], json, "reference")) {
             if (error_status(sealer->error) != STATUS_BAD_INPUT ||
                 suite_case_concerns(suite, i, json_get(sealer->parcel->request, "profile"))) {
                 return suite_blame(suite, i, sealer->error);
@@ -126,7 +130,7 @@ static bool seal_cases(const Packer *packer) {
             json_remove(json_get(root, "cases"), name);
         }
     }
-    const char *text = root ? json_pretty(root, sealer->arena, sealer->error) : NULL;
+    const char *text = json_pretty(root, sealer->arena, sealer->error);
     return text &&
            cJSON_AddItemToObject(packer->sealed, "suite", seal_content(sealer, bytes_of(text)));
 }
@@ -234,14 +238,13 @@ static bool pack(Packer *packer, cJSON *request) {
 
 bool seal_suite(const Sealer *sealer, const cJSON *sent) {
     cJSON *request = sealer->parcel->request;
-    const char *kind = sealer->parcel->kind->name;
-    Packer packer = {sealer, sent, .is_check = strcmp(kind, "check") == 0};
+    Packer packer = {sealer, sent, .is_check = parcel_is(sealer->parcel, SERVED_CHECK)};
     bool has_suite = sent || sealer->golden;
     if (sealer->for_client && (sent || !has_suite)) {
         return !sent || cJSON_AddItemToObject(request, "golden", json_copy(sent));
     }
     /* Beside named profiles, only `determinism` has a use for the suite, and it can do without. */
-    if (json_get(request, "profile") && (!has_suite || strcmp(kind, "perf") == 0)) {
+    if (json_get(request, "profile") && (!has_suite || parcel_is(sealer->parcel, SERVED_PERF))) {
         return true;
     }
     return field_read(&packer.asked, fields_find(&suite_request_table, "cases"),

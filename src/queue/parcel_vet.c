@@ -1,112 +1,114 @@
-/* Finds bad input while the client is still there to be told, and weighs the job. Nothing is meshed
- * or simulated, so going over a budget is found by the worker. */
-#include "queue/parcel_sealer.h"
+#include "queue/parcel_vet.h"
 
-#include "accept/shard.h"
-#include "shoot/animation.h"
-#include "shoot/layout.h"
+#include "accept/check.h"
+#include "accept/manifest.h"
+#include "shoot/sheet.h"
 
 enum {
-    MOST_TAKES_VETTED = 64,
-    /* A job with more than any of these is long. */
-    SHORT_PIXELS = 32 * 512 * 512,
-    SHORT_TAKES = 16,
-    SHORT_SECONDS = 300
+    SHELF_BYTES = 2 << 20
 };
 
-static bool begins_with(const FieldTable *table, const FieldTable *base) {
-    return table && (table == base || begins_with(table->base, base));
+static _Atomic Hash *place_of(Workshop *workshop, Hash key) {
+    return &workshop->sound[key % COUNT_OF(workshop->sound)];
 }
 
-/* A kind that draws no tiles of its own is vetted as one picture of each profile. */
-static bool plan_one_each(Shoot *shoot, const Sealer *sealer, const SubjectRequest *subject) {
-    const Parcel *parcel = sealer->parcel;
-    PictureRequest picture = begins_with(parcel->kind->table, &picture_table)
-                                 ? *(const PictureRequest *)subject
-                                 : request_for(&subject->options);
-    /* An export has a pose, but no camera. */
-    static const char *const posing[] = {"state", "time", "events"};
-    for (int i = 0; i < COUNT_OF(posing); i++) {
-        const Field *field = fields_find(&picture_table, posing[i]);
-        field_read((char *)&picture + field->offset, field, json_get(parcel->request, posing[i]),
-                   &(FieldReader){.arena = &shoot->arena, .error = sealer->error});
-    }
-    bool planned = (!subject->profile && parcel->served->is_judgement) ||
-                   cast_load(&shoot->cast, subject->profile, &sealer->library, false, &shoot->arena,
-                             sealer->error);
-    for (int i = 0; planned && i < shoot->cast.count; i++) {
-        planned = shoot_add_tile(shoot, &shoot->cast.bundles[i], &picture, sealer->error) != NULL;
-    }
-    return planned && shoot_group_tiles(shoot, sealer->error) &&
-           (parcel->served->is_judgement || shoot->cast.count == 1 ||
-            FAIL_AT(sealer->error, "profile", ERROR_CONFLICT, "%s takes one profile",
-                    parcel->kind->name));
-}
-
-static bool plan(Shoot *shoot, const Sealer *sealer, const void *request) {
-    const Parcel *parcel = sealer->parcel;
-    const AnimationRequest *animation = request;
-    switch (parcel->served - served_kinds) {
-    case SERVED_RENDER:
-        return layout_picture(shoot, request, &sealer->library, sealer->error);
-    case SERVED_SHEET:
-        return layout_sheet(shoot, request, &sealer->library, sealer->error);
-    case SERVED_ANIMATE:
-        return layout_frames(shoot, request,
-                             (FramePlan){animation->duration, animation->fps, animation->turntable},
-                             &sealer->library, sealer->error);
-    default:
-        return !begins_with(parcel->kind->table, &subject_table) ||
-               plan_one_each(shoot, sealer, request);
-    }
-}
-
-/* A fault that only some seeds may have is what a sweep is there to find. */
-static bool vet_takes(Shoot *shoot, const Sealer *sealer) {
-    bool sweeps = strcmp(sealer->parcel->kind->name, "sweep") == 0;
-    for (int i = 0; i < min_int(shoot->take_count, MOST_TAKES_VETTED); i++) {
-        if (!take_vet(shoot->takes[i], shoot, sealer->error) &&
-            !(sweeps && strstr(sealer->error->message, "at seed"))) {
+static bool vet_takes(Vet *vet, Shoot *shoot) {
+    const Take *first = NULL;
+    for (int i = 0; i < shoot->take_count; i++) {
+        Take *take = shoot->takes[i];
+        first = first && first->bundle == take->bundle ? first : take;
+        bool builds = vet->workshop && (take->options.seed == first->options.seed ||
+                                        vet->others_built++ < VET_MOST_OTHERS_BUILT);
+        if (!take_vet(take, shoot, builds, vet->error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool weigh(const Shoot *shoot, const Sealer *sealer) {
-    Parcel *parcel = sealer->parcel;
-    double pixels = 0;
-    double seconds = json_number(parcel->request, "time");
-    for (int i = 0; i < shoot->tile_count; i++) {
-        const PictureRequest *request = &shoot->tiles[i]->request;
-        pixels += (double)request->size.width * request->size.height;
-        seconds = fmax(seconds, request->time);
-    }
-    parcel->is_long = pixels > SHORT_PIXELS || shoot->take_count > SHORT_TAKES ||
-                      seconds * shoot->take_count > SHORT_SECONDS;
-    parcel->needs_gpu = name_equal(json_text(parcel->request, "device"), device_names[DEVICE_GPU]);
-    const cJSON *cases = json_get(parcel->request, "cases");
-    const char *first = shoot->cast.count > 0
-                            ? json_text(shoot->cast.bundles[0].document, "name")
-                            : cJSON_GetStringValue(cJSON_IsArray(cases) ? cases->child : cases);
-    bool more = shoot->cast.count > 1 || cJSON_GetArraySize(cases) > 1;
-    parcel->title =
-        arena_printf(sealer->arena, sealer->error, "%s%s",
-                     first && strlen(first) < 200 ? first : "all", more ? " and others" : "");
-    return parcel->title &&
-           (parcel->served != &served_kinds[SERVED_SHEET] || pixels <= IMAGE_MAX_PIXELS ||
-            FAIL(sealer->error, ERROR_LIMIT, "this sheet has %.0f pixels, and the limit is %d",
-                 pixels, IMAGE_MAX_PIXELS));
+/* `folder` is "/CASE", as suite_case_folder gives it. */
+static const char *manifest_digest(const Vet *vet, const char *folder) {
+    const cJSON *folders = json_get(json_get(vet->sealer->parcel->request, "golden"), "cases");
+    return json_text(json_get(folders, folder + 1), MANIFEST_FILE);
 }
 
-bool parcel_vet(const Sealer *sealer, const void *request) {
-    Shoot shoot;
-    Shard shard;
-    shoot_begin(&shoot);
-    bool sound =
-        shard_parse(&shard, cJSON_GetStringValue(json_get(sealer->parcel->request, "shard")),
-                    sealer->error) &&
-        plan(&shoot, sealer, request) && vet_takes(&shoot, sealer) && weigh(&shoot, sealer);
-    shoot_free(&shoot);
+static bool keep_cameras(const Vet *vet, Shoot *shoot, const char *folder, bool reframes) {
+    const char *digest = manifest_digest(vet, folder);
+    const char *path = arena_printf(&shoot->arena, vet->error, "golden%s/" MANIFEST_FILE, folder);
+    JsonDocument manifest;
+    return !digest[0] || (path && vet_read_json(&manifest, vet, digest, path, &shoot->arena) &&
+                          manifest_check(&manifest, vet->error) &&
+                          (reframes || suite_keep_cameras(shoot, manifest.root, vet->error)));
+}
+
+static bool vet_case(Vet *vet, Shoot *shoot, const CheckRequest *request, int index) {
+    Suite suite = vet->sealer->sealed->suite;
+    suite.library = vet->sealer->sealed->libraries[index];
+    const SheetRequest *sheet = &suite_case(&suite, index)->sheet;
+    const char *folder = suite_case_folder(&suite, index, "", &shoot->arena, vet->error);
+    Hash source;
+    if (!folder || !suite_plan_case(shoot, &source, &suite, index, vet->error) ||
+        !sheet_measure(&(Sheet){0}, shoot, sheet, vet->error) ||
+        !vet_reference(vet, sheet->reference, &suite.library, &shoot->arena)) {
+        return false;
+    }
+    source = hash_string(HASH_VALUE(source, request->reframe), manifest_digest(vet, folder));
+    if (*place_of(vet->workshop, source) == source) {
+        return true;
+    }
+    if (!keep_cameras(vet, shoot, folder, request->reframe) || !vet_takes(vet, shoot)) {
+        return false;
+    }
+    *place_of(vet->workshop, source) = source;
+    return true;
+}
+
+static bool vet_cases(Vet *vet, const CheckRequest *request) {
+    const Suite *suite = &vet->sealer->sealed->suite;
+    CaseChoice chosen;
+    bool sound = check_choose_cases(&chosen, request, suite, vet->sealer->arena, vet->error);
+    for (int i = 0; sound && i < chosen.count; i++) {
+        Shoot shoot;
+        shoot_begin(&shoot);
+        sound = vet_case(vet, &shoot, request, chosen.indices[i]) ||
+                suite_blame(suite, chosen.indices[i], vet->error);
+        shoot_free(&shoot);
+        if (!sound && strncmp(vet->error->path, "cases.", strlen("cases.")) != 0) {
+            error_append(vet->error, " (in case %s)", suite->spec.cases.names[chosen.indices[i]]);
+        }
+    }
     return sound;
+}
+
+static bool vet_job(Vet *vet, Shoot *shoot, const void *request) {
+    Parcel *parcel = vet->sealer->parcel;
+    if (parcel_is(parcel, SERVED_CHECK)) {
+        return !vet->workshop || vet_cases(vet, request);
+    }
+    if (shoot->tile_count > 0) {
+        shoot->shelf = &parcel->shelf;
+        return (!vet->workshop || shelf_make(shoot->shelf, vet->workshop->build, SHELF_BYTES,
+                                             vet->sealer->arena, vet->error)) &&
+               (!parcel_is(parcel, SERVED_SHEET) ||
+                vet_reference(vet, ((const SheetRequest *)request)->reference,
+                              &vet->sealer->library, &shoot->arena)) &&
+               vet_takes(vet, shoot);
+    }
+    return (!parcel_is(parcel, SERVED_PERF) || vet_perf_records(vet, request, &shoot->arena)) &&
+           vet_cast(vet, shoot->cast, request);
+}
+
+bool parcel_vet(Shoot *shoot, const Sealer *sealer, const void *request, Workshop *workshop) {
+    Vet vet = {sealer, workshop, .error = sealer->error};
+    Hash key = json_hash(0, sealer->parcel->request);
+    if (workshop && *place_of(workshop, key) == key) {
+        return true;
+    }
+    if (!vet_job(&vet, shoot, request)) {
+        return false;
+    }
+    if (workshop) {
+        *place_of(workshop, key) = key;
+    }
+    return true;
 }

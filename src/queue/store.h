@@ -42,6 +42,10 @@ bool store_hold_file(const Store *store, const char *digest, double hold_ms);
 /* With no `out`, it only looks. One that is not there is ERROR_NOT_FOUND. */
 bool store_get_file(const Store *store, const char *digest, Bytes *out);
 
+/* Work that was done for a job as it was accepted. It is kept until the job has run, or for an
+ * hour, and is empty after that. */
+bool store_get_shelf(const Store *store, const char *job, Bytes *out);
+
 /* Rows of "name", "owner", "saved" and, for one draft, "text". NULL and an error on failure. */
 const cJSON *store_drafts(const Store *store);
 const cJSON *store_draft(const Store *store, const char *name);
@@ -82,6 +86,7 @@ typedef struct {
     bool is_long, alone, needs_gpu;
     double timeout_ms;
     FileList inputs;
+    Bytes shelf; /* see store_get_shelf; it may be empty */
 } Ticket;
 
 /* Sets `*id` if a job has the ticket's idempotency key, and fails if that had another fingerprint.

@@ -1,7 +1,9 @@
-/* Files, each kept once under its digest, and drafts. */
+/* Files, each kept once under its digest, with jobs' shelves and drafts. */
 #include "queue/store_sql.h"
 
 #include <stdlib.h>
+
+#define SHELF_HOLD_MS 3600e3
 
 bool file_list_add(FileList *list, StoredFile file, Arena *arena, Error *error) {
     if (list->count == list->capacity) {
@@ -72,6 +74,22 @@ bool store_attach_files(const Store *store, const char *job, FileList list) {
                        sql_text(file->name), sql_text(file->digest.text));
     }
     return attached;
+}
+
+/* It lies among the files, with its job's id in place of a digest. */
+bool store_put_shelf(const Store *store, const char *job, Bytes shelf) {
+    return shelf.size == 0 ||
+           SQL(store, "INSERT INTO files VALUES ($1, $2, @now + $3, $4)", sql_text(job),
+               sql_number((double)shelf.size), sql_number(SHELF_HOLD_MS), sql_blob(shelf));
+}
+
+bool store_get_shelf(const Store *store, const char *job, Bytes *out) {
+    *out = (Bytes){0};
+    return store_get_file(store, job, out) || store->error->code == ERROR_NOT_FOUND;
+}
+
+bool store_drop_shelf(const Store *store, const char *job) {
+    return SQL(store, "DELETE FROM files WHERE digest = $1", sql_text(job));
 }
 
 typedef struct {

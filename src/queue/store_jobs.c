@@ -86,7 +86,8 @@ const char *store_submit(const Store *store, const Ticket *ticket, int most_queu
         id = arena_printf(store->arena, store->error, "%s", random_id().text);
         going = id && insert(store, ticket, id) &&
                 (!ticket->cache_key || answer_from_cache(store, ticket, id, cached)) &&
-                (*cached || check_depth(store, ticket->priority, most_queued));
+                (*cached || (check_depth(store, ticket->priority, most_queued) &&
+                             store_put_shelf(store, id, ticket->shelf)));
     }
     if (!store_end(store, going)) {
         return NULL;

@@ -16,5 +16,7 @@ static inline const cJSON *store_run(const Store *store, const Statement *statem
 bool store_begin(const Store *store, const char *lock);
 /* Commits when `succeeded`, and otherwise rolls back and keeps the error. */
 bool store_end(const Store *store, bool succeeded);
-/* Within a transaction. It sorts the list. */
+/* These go within a transaction. The first sorts the list. */
 bool store_attach_files(const Store *store, const char *job, FileList list);
+bool store_put_shelf(const Store *store, const char *job, Bytes shelf);
+bool store_drop_shelf(const Store *store, const char *job);

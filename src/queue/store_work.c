@@ -139,6 +139,7 @@ bool store_finish(const Store *store, const Claim *claim, const Ending *ending) 
                         sql_text(ending->result ? NULL : text), sql_number(ending->status),
                         sql_text(cJSON_GetStringValue(json_get(ending->result, "verdict"))),
                         sql_number((double)strlen(text)))) &&
+                store_drop_shelf(store, claim->id.text) &&
                 store_attach_files(store, claim->id.text, ending->artifacts))) {
         return false;
     }

@@ -49,9 +49,14 @@ static bool perform(Ending *ending, Worker *worker, const Claim *claim, const St
     const cJSON *fields = kind && enter_empty_folder(worker->settings->folder, error)
                               ? parcel_unpack(claim->request, store)
                               : NULL;
+    Bytes built;
+    if (!fields || !store_get_shelf(store, claim->id.text, &built) ||
+        (claim->alone && !wait_to_be_alone(worker, store))) {
+        return false;
+    }
     Job job;
-    if (!fields || (claim->alone && !wait_to_be_alone(worker, store)) ||
-        !job_run(&job, kind, fields, &worker->studio, store->arena, error)) {
+    worker->studio.shelf = shelf_open(built, worker->card.build);
+    if (!job_run(&job, kind, fields, &worker->studio, store->arena, error)) {
         return false;
     }
     if (job.status == STATUS_MACHINE_FAULT) {
@@ -141,8 +146,7 @@ static void work(Worker *worker) {
     }
 }
 
-/* Two builds of one version may draw differently, so the program itself is hashed. */
-static const char *name_build(Arena *arena, Error *error) {
+const char *worker_name_build(Arena *arena, Error *error) {
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
     Bytes program;
     const char *name =
@@ -175,7 +179,7 @@ static bool join(Worker *worker, Arena *arena, Error *error) {
     sigaddset(&draining, SIGINT);
     worker->keeper = (Keeper){crew, &worker->card, &worker->studio.progress,
                               signalfd(-1, &draining, SFD_CLOEXEC)};
-    worker->card.build = name_build(arena, error);
+    worker->card.build = worker_name_build(arena, error);
     worker->studio.checkpoints = worker->card.build ? checkpoints_make(arena, error) : NULL;
     worker->database = worker->studio.checkpoints && warm_up(worker, error)
                            ? store_connect(crew->store, NOTICE_WORK, error)

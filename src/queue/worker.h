@@ -27,5 +27,9 @@ enum {
     WORKER_CANNOT_START
 };
 
+/* Two builds of one version may draw differently, so the program itself is hashed. NULL and an
+ * error on failure. */
+const char *worker_name_build(Arena *arena, Error *error);
+
 /* SIGTERM and SIGINT must be blocked; either starts a drain. Returns the exit code. */
 int worker_run(const WorkerSettings *settings);

@@ -2,6 +2,7 @@
  * the profile's files. */
 #pragma once
 
+#include "base/shelf.h"
 #include "creature/foliage.h"
 #include "creature/hair.h"
 #include "creature/scenery.h"
@@ -46,6 +47,7 @@ typedef struct {
     RulesSpec rules;
     Counts limits;
     bool waives_budget; /* set it before the first body is built */
+    Shelf *shelf;       /* or NULL; likewise. Skins are taken from it, or else put on it */
     float longest_pile;
     float size;              /* Creature.size, in metres */
     Body *bodies[LOD_COUNT]; /* built when first asked for */

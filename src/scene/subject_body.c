@@ -79,6 +79,28 @@ static bool grow_foliage(Body *body, Subject *subject, Error *error) {
                           at_level(subject->lod.leaf_scale, body->lod), subject->arena, error);
 }
 
+static bool mesh_skin(Skin *out, const Subject *subject, Lod lod, Error *error) {
+    Hash level = HASH_VALUE(subject->profile->hash, lod);
+    Hash vertices = hash_string(level, "vertices");
+    Hash triangles = hash_string(level, "triangles");
+    const size_t triangle_size = 3 * sizeof *out->indices;
+    *out = (Skin){0};
+    out->vertices = shelf_take(subject->shelf, vertices, sizeof(SkinVertex), &out->vertex_count,
+                               subject->arena);
+    out->indices =
+        shelf_take(subject->shelf, triangles, triangle_size, &out->triangle_count, subject->arena);
+    if (out->vertices && out->indices) {
+        return skin_paint(out, &subject->creature, subject->arena, error);
+    }
+    if (!skin_build(out, &subject->creature, lod, subject->arena, error)) {
+        return false;
+    }
+    shelf_put(subject->shelf, vertices, out->vertices,
+              (size_t)out->vertex_count * sizeof(SkinVertex));
+    shelf_put(subject->shelf, triangles, out->indices, (size_t)out->triangle_count * triangle_size);
+    return true;
+}
+
 /* Every level takes its roots from the closest skin, so that each has a subset of the next. */
 static bool grow_hair(Body *body, Subject *subject, Error *error) {
     const Creature *creature = &subject->creature;
@@ -86,9 +108,7 @@ static bool grow_hair(Body *body, Subject *subject, Error *error) {
     if (hairy && !subject->hair) {
         Skin close = body->skin;
         Hair *all = ARENA_NEW(subject->arena, Hair, 1, error);
-        if (!all ||
-            (body->lod != LOD_CLOSE &&
-             !skin_build(&close, creature, LOD_CLOSE, subject->arena, error)) ||
+        if (!all || (body->lod != LOD_CLOSE && !mesh_skin(&close, subject, LOD_CLOSE, error)) ||
             !hair_grow(all, creature, &close, &subject->clearing, subject->arena, error)) {
             return false;
         }
@@ -116,7 +136,7 @@ static bool build_scenery(Subject *subject, Error *error) {
 static bool build_body(Body *body, Subject *subject, Lod lod, Error *error) {
     body->lod = lod;
     body->faces = subject->faces;
-    if (!skin_build(&body->skin, &subject->creature, lod, subject->arena, error) ||
+    if (!mesh_skin(&body->skin, subject, lod, error) ||
         !faces_cover(&body->faces, &subject->creature, &body->skin, subject->arena, error) ||
         !tint(body, subject, error) || !grow_foliage(body, subject, error) ||
         !grow_fur(body, subject, error) || !grow_hair(body, subject, error) ||

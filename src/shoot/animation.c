@@ -48,10 +48,6 @@ static bool open_folder(Animation *animation, Arena *arena, Error *error) {
         return FAIL_AT(error, "output", ERROR_BAD_PATH,
                        "\"%s\" is neither a .webp file nor a folder", output);
     }
-    if (animation->request->quality < 100) {
-        return FAIL_AT(error, "quality", ERROR_CONFLICT,
-                       "PNG frames lose nothing; this is for a .webp");
-    }
     char *target = arena_printf(arena, error, "%s", output);
     if (!target || !folder_list(&files, output, arena, error)) {
         return false;
@@ -71,6 +67,17 @@ static bool open_folder(Animation *animation, Arena *arena, Error *error) {
     return staged_folder_open(&animation->folder, target, arena, error);
 }
 
+bool animation_plan(Shoot *shoot, const AnimationRequest *request, const Library *library,
+                    Error *error) {
+    if (request->quality < 100 && request->output && !path_has_suffix(request->output, ".webp")) {
+        return FAIL_AT(error, "quality", ERROR_CONFLICT,
+                       "PNG frames lose nothing; this is for a .webp");
+    }
+    return layout_frames(shoot, &request->picture,
+                         (FramePlan){request->duration, request->fps, request->turntable}, library,
+                         error);
+}
+
 static bool open_animation(void *context, int number, Shoot *shoot, Error *error) {
     (void)number;
     Animation *animation = context;
@@ -78,9 +85,7 @@ static bool open_animation(void *context, int number, Shoot *shoot, Error *error
     Library library;
     animation->shoot = shoot;
     if (!library_open(&library, request->picture.subject.profiles, error) ||
-        !layout_frames(shoot, &request->picture,
-                       (FramePlan){request->duration, request->fps, request->turntable}, &library,
-                       error)) {
+        !animation_plan(shoot, request, &library, error)) {
         return false;
     }
     const char *name = json_text(shoot->cast.bundles[0].document, "name");

@@ -12,4 +12,7 @@ typedef struct {
 
 extern const FieldTable animation_table;
 
+/* Loads the profile, and adds a tile for each frame. */
+bool animation_plan(Shoot *shoot, const AnimationRequest *request, const Library *library,
+                    Error *error);
 bool animation_run(cJSON *result, const AnimationRequest *request, Studio *studio, Error *error);

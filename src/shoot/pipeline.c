@@ -153,6 +153,7 @@ static bool perform(const Pipeline *pipeline, Task task, Error *error) {
     case TASK_OPEN:
         shoot_begin(shoot);
         shoot->checkpoints = pipeline->studio->checkpoints;
+        shoot->shelf = &pipeline->studio->shelf;
         return source->open(source->context, slot->number, shoot, error);
     case TASK_START_DRIVER:
         /* A failure waits for the first draw, so that bad input is reported ahead of it. */

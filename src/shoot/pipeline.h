@@ -20,6 +20,7 @@ typedef struct {
     int threads;
     Progress progress;
     Checkpoints *checkpoints; /* or NULL */
+    Shelf shelf;              /* of the job in hand */
     Renderer *renderers[DEVICE_COUNT];
     Error failures[DEVICE_COUNT];
     Developer *developer;

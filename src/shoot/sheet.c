@@ -75,7 +75,7 @@ static bool mount_reference(const Sheet *sheet, Shoot *shoot, const char *path, 
     return loaded;
 }
 
-bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error) {
+bool sheet_measure(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error) {
     *out = (Sheet){.cells = ARENA_NEW(&shoot->arena, Rect, shoot->tile_count, error),
                    .caption_height = clamp_int(request->picture.size.width / 24 + 18, 26, 64)};
     if (!out->cells || !request_background(&out->ground, &request->picture, mount_color, error)) {
@@ -90,8 +90,13 @@ bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *e
     int width = max_int(grid.width + MARGIN, LEAST_WIDTH);
     out->footer =
         (Rect){MARGIN, grid.height, width - 2 * MARGIN, 2 * FOOTER_LINE * footer_lines(shoot)};
-    if (!image_make(&shoot->picture, width, grid.height + out->footer.height + MARGIN / 2,
-                    &shoot->arena, error)) {
+    out->size = (PixelSize){width, grid.height + out->footer.height + MARGIN / 2};
+    return image_check_size(out->size.width, out->size.height, error);
+}
+
+bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error) {
+    if (!sheet_measure(out, shoot, request, error) ||
+        !image_make(&shoot->picture, out->size.width, out->size.height, &shoot->arena, error)) {
         return false;
     }
     image_fill(&shoot->picture, out->ground);

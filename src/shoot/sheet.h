@@ -7,11 +7,14 @@ typedef struct {
     Rect *cells;    /* for each tile; its caption is below */
     Rect reference; /* empty when there is none */
     Rect footer;
+    PixelSize size;
     Color ground;
     int caption_height;
 } Sheet;
 
-/* Makes the shoot's picture, and gives each tile its place in it. */
+/* Lays it out, and refuses one that is too large. */
+bool sheet_measure(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error);
+/* That, and then makes the shoot's picture and gives each tile its place in it. */
 bool sheet_mount(Sheet *out, Shoot *shoot, const SheetRequest *request, Error *error);
 /* Writes the captions and the footer, once the tiles are drawn. */
 bool sheet_label(const Sheet *sheet, Shoot *shoot, Error *error);

@@ -91,6 +91,7 @@ typedef struct {
     int device;
     bool with_ids, waives_budget;
     Checkpoints *checkpoints; /* or NULL */
+    Shelf *shelf;             /* or NULL */
     Take *takes[SHOOT_MAX_TILES];
     Tile *tiles[SHOOT_MAX_TILES];
     int take_count, tile_count;
@@ -121,5 +122,6 @@ typedef struct {
 /* Poses and frames the individual for its next tile, and composes the scene. The first builds it.
  */
 bool take_prepare_next(Take *take, const Shoot *shoot, Student student, Error *error);
-/* Finds what would fail short of meshing the individual: its profile, and each tile's names. */
-bool take_vet(Take *take, const Shoot *shoot, Error *error);
+/* Finds what would fail, without simulating or drawing. It reads the profile and each tile's names
+ * and, if it `builds`, goes on to the cameras and the body at each level that a tile shows. */
+bool take_vet(Take *take, const Shoot *shoot, bool builds, Error *error);

@@ -16,6 +16,7 @@ struct Stagehand {
     Student student;
     double lap_started;
     Checkpoints *checkpoints;
+    bool rehearses; /* a soft toy stays at rest, and no scene is composed */
     Error *error;
 };
 
@@ -25,6 +26,24 @@ static void lap(Stagehand *hand, double *total) {
     hand->lap_started = now;
 }
 
+/* A shelf is one job's, so the events need no place in the key. */
+static bool measure(Envelope *out, Stagehand *hand, int state, FieldMap events) {
+    const Take *take = hand->take;
+    Arena *arena = hand->subject.arena;
+    const cJSON *variants = bundle_variants(take->bundle);
+    Hash key = hash_string(HASH_VALUE(take->profile.hash, state), "envelope");
+    key = variants ? json_hash(key, variants) : key;
+    out->points = shelf_take(hand->subject.shelf, key, sizeof(Vec3), &out->count, arena);
+    if (out->points) {
+        return true;
+    }
+    if (!envelope_measure(out, &hand->subject, state, events, arena, hand->error)) {
+        return false;
+    }
+    shelf_put(hand->subject.shelf, key, out->points, (size_t)out->count * sizeof(Vec3));
+    return true;
+}
+
 static bool fit_camera(Stagehand *hand, Tile *tile, CameraSpec spec, const Pose *pose) {
     const PictureRequest *request = &tile->request;
     const Subject *subject = &hand->subject;
@@ -32,9 +51,7 @@ static bool fit_camera(Stagehand *hand, Tile *tile, CameraSpec spec, const Pose 
     if (!framing_aim(&spec, subject, pose, hand->error)) {
         return FAIL_WITHIN(hand->error, "view");
     }
-    if (!envelope->points &&
-        !envelope_measure(envelope, subject, pose->moment.state, request->events,
-                          &hand->take->building, hand->error)) {
+    if (!envelope->points && !measure(envelope, hand, pose->moment.state, request->events)) {
         return false;
     }
     spec = request_adjust_camera(request, spec);
@@ -79,7 +96,8 @@ static bool strike_pose(Pose *pose, Stagehand *hand, Tile *tile, int state) {
         performance->plush->trace = tile->trace;
         performance->checkpoints = tile->trace ? NULL : hand->checkpoints;
     }
-    if (!performance_pose(pose, performance, tile->request.time, &tile->scene_arena, hand->error)) {
+    float time = hand->rehearses && performance->plush ? 0 : tile->request.time;
+    if (!performance_pose(pose, performance, time, &tile->scene_arena, hand->error)) {
         return false;
     }
     tile->travel = pose->travel;
@@ -148,7 +166,7 @@ static bool prepare_tile(Stagehand *hand, Tile *tile) {
     lap(hand, &tile->timings.compose);
     const Body *body = subject_body(&hand->subject, tile->used.lod, hand->error);
     lap(hand, &tile->timings.build);
-    bool composed = body && compose(hand, tile, body, &pose, view);
+    bool composed = body && (hand->rehearses || compose(hand, tile, body, &pose, view));
     lap(hand, &tile->timings.compose);
     return composed;
 }
@@ -166,6 +184,7 @@ static bool open_take(Take *take, const Shoot *shoot, Error *error) {
     hand->take = take;
     hand->checkpoints = shoot->checkpoints;
     hand->subject.waives_budget = shoot->waives_budget;
+    hand->subject.shelf = shoot->shelf;
     hand->acts = ARENA_NEW(&take->building, Act, hand->subject.rig.state_count, error);
     return hand->acts && (!hand->subject.rig.toy ||
                           plush_check_time(take->tiles[take->tile_count - 1]->request.time, error));
@@ -194,17 +213,26 @@ static bool vet_tile(const Subject *subject, const PictureRequest *request, Aren
            (staging_find_camera(&subject->staging, request->view, error) ||
             FAIL_WITHIN(error, "view")) &&
            timeline_make(&timeline, &subject->rig, state, request->events, arena, error) &&
-
            (debug_parse(&overlays, request->debug, error) || FAIL_WITHIN(error, "debug")) &&
            request_background(&background, request, (Color){0}, error);
 }
 
-bool take_vet(Take *take, const Shoot *shoot, Error *error) {
+static bool rehearse_tile(Stagehand *hand, Tile *tile, Error *error) {
+    hand->rehearses = true;
+    hand->error = error;
+    bool sound = prepare_tile(hand, tile);
+    arena_free(&tile->scene_arena);
+    return sound;
+}
+
+bool take_vet(Take *take, const Shoot *shoot, bool builds, Error *error) {
     bool sound = open_take(take, shoot, error);
     for (int i = 0; sound && i < take->tile_count; i++) {
-        sound = vet_tile(&take->hand->subject, &take->tiles[i]->request, &take->building, error);
+        sound = vet_tile(&take->hand->subject, &take->tiles[i]->request, &take->building, error) &&
+                (!builds || rehearse_tile(take->hand, take->tiles[i], error));
     }
     arena_free(&take->building);
+    arena_free(&take->arena);
     take->hand = NULL;
     return sound;
 }

@@ -122,6 +122,65 @@ test("bad input is refused at once, with its place", async () => {
   assert.equal((await server.ask("/v1/files", { status: 405 })).headers.get("Allow"), "POST");
 });
 
+test("what the command line finds only by building a creature is refused at once too", async () => {
+  const coated = (coat) => ({ parts: { body: { shape: "ball", radii: 0.2, coat } } });
+  const tight = { ...PEBBLE, budget: { triangles: 9 } };
+  // Of seeds 1 to 8, the first is within its budget and some other is not.
+  const uneven = { genes: { sides: { pick: [40, 4] } }, budget: { triangles: 100 }, parts: { body: { shape: "ball", radii: 0.2, facets: ["sides", 6] } } };
+  const uploaded = async (content) => {
+    const digest = await server.upload(content);
+    place.write(digest, content);
+    return digest;
+  };
+  const requests = [
+    ...["render", "sheet", "animate", "export", "explain", "determinism", "perf"].map((kind) => ({ kind, profile: tight })),
+    { kind: "sheet", layout: "seeds", seeds: "1-8", size: "16x16", profile: uneven },
+    { kind: "determinism", seeds: "1-8", profile: uneven },
+    { lod: "far", profile: { ...coated({ kind: "fur" }), lod: { shells: [2, 2, 9] }, budget: { shells: 4 } } },
+    { kind: "sweep", seeds: "1-3", profile: coated({ kind: "hair", density: 1e9 }) },
+    { ...QUICK, set: { "world.planet": { radius: 50, facet: 0.05, grass: "moss" } } },
+    { ...QUICK, view: "own", set: { "cameras.own": { position: [1, 1, 1], target: [1, 1, 1] } } },
+    { profile: { physics: {}, parts: { body: { shape: "ball", radii: [1000, 0.0002, 0.0002] } } } },
+    { ...QUICK, kind: "sheet", layout: "seeds", columns: 16, size: "4096x8" },
+    { ...QUICK, kind: "sheet", layout: "compare", reference: await uploaded("no picture") },
+    { ...QUICK, kind: "animate", quality: 50, output: "frames" },
+    { kind: "determinism", profile: PEBBLE, seeds: "1-1001" },
+    { ...QUICK, kind: "perf", pick: [0.5, 0.5] },
+    { ...QUICK, kind: "perf", baseline: await uploaded('{"costs": {}, "conditions": {"size": "9x9"}}') },
+    { ...QUICK, kind: "perf", frames: 8, history: await uploaded('{"a": 1}') },
+  ];
+  const jobs = async () => (await server.ask("/v1/jobs?limit=1")).body.jobs[0].id;
+  await server.result({ profile: uneven, size: "16x16" });
+  const before = await jobs();
+  place.write("bad.jsonl", requests.map((request) => JSON.stringify(request)).join("\n"));
+  const { results } = await place.run(2, "batch", "bad.jsonl", "-o", "bad");
+  for (const [index, json] of requests.entries()) {
+    const { error } = (await server.ask("/v1/jobs", { json, status: 400 })).body;
+    assert.equal(error.code, results[index].error.code, JSON.stringify([json, error, results[index].error]));
+  }
+  assert.equal(await jobs(), before);
+  const found = await server.result({ kind: "sweep", seeds: "1-8", profile: uneven });
+  assert.equal(found.result.verdict, "fail");
+});
+
+test("a check with a broken case is refused, and one of the other cases is not", async () => {
+  const sound = { kind: "render", ...QUICK };
+  const check = (broken, more = {}, cases = {}) => ({ kind: "check", golden: { suite: { environments: { gpu: {} }, cases: { sound, broken: { ...sound, ...broken } } }, cases }, ...more });
+  const conflicted = { broken: { "manifest.json": await server.upload("<<<<<<< HEAD") } };
+  const refused = [
+    [check({ state: "fly" }), "unknown_name"], [check({ set: { "budget.triangles": 9 } }), "over_budget"],
+    [check({}, {}, conflicted), "syntax"], [check({ environments: "gpu" }, { cases: "broken" }), "conflict"],
+  ];
+  for (const [json, code] of refused) {
+    const { error } = (await server.ask("/v1/jobs", { json, status: 400 })).body;
+    assert.equal(error.code, code);
+    assert.match(error.path + error.message, /broken/);
+  }
+  for (const others of [{ cases: "sound" }, { shard: "1/2" }]) {
+    assert.equal((await server.result(check({ state: "fly" }, { rules: false, ...others }))).result.cases.length, 1);
+  }
+});
+
 test("an Idempotency-Key gives one job", async () => {
   const send = (json, status) => server.ask("/v1/jobs", { json, status, headers: { "Idempotency-Key": "once" } });
   const answers = await Promise.all([1, 2, 3].map(() => send(QUICK, 202)));

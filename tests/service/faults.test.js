@@ -130,3 +130,25 @@ serviceTest("a full disk gives clear errors, and all goes on once there is room"
   jobs.push({ request: QUICK, job: await server.submit({ ...QUICK, cache: false }) });
   await assertDoneOnce(place, server, jobs);
 }, { skip: process.env.TEST_POSTGRES ? "its disk is PostgreSQL's" : spawnSync(OWN_MOUNTS[0], [...OWN_MOUNTS.slice(1), "true"]).status !== 0 && "no mount namespace can be made" });
+
+serviceTest("a worker takes the skin that the server has meshed, and does without one that is lost", async (place) => {
+  const server = await place.serve(["--workers=0"]);
+  const requests = [1, 2, 3].map((seed) => ({ profile: "fox_cub", size: "24x24", seed }));
+  const jobs = [];
+  for (const request of requests) jobs.push({ request, job: await server.submit(request) });
+  const [whole, cut, bent] = jobs.map(({ job }) => `digest = '${job.id}'`);
+  const asBytes = (sql) => (process.env.TEST_POSTGRES ? sql : `CAST(${sql} AS BLOB)`);
+  assert.ok(Number(place.sql(`SELECT size FROM files WHERE ${whole}`)) > 10000);
+  place.sql(`UPDATE files SET content = substr(content, 1, 5000) WHERE ${cut}`);
+  // The shelf ends with the skin's triangles. The last becomes a copy of the one before.
+  const repeated = asBytes("substr(content, 1, length(content) - 12) || substr(content, length(content) - 23, 12)");
+  place.sql(`UPDATE files SET content = ${repeated} WHERE ${bent}`);
+  place.start(["worker", "--workers=1"]);
+  const same = [];
+  for (const { request, job } of jobs) {
+    const own = await place.run(0, "render", "fox_cub", "--size=24x24", `--seed=${request.seed}`);
+    same.push((await server.ended(job)).result.hashes.geometry === own.hashes.geometry);
+  }
+  assert.deepEqual(same, [true, true, false]);
+  assert.equal(place.sql("SELECT count(*) FROM files WHERE digest NOT LIKE 'sha256:%'"), "0");
+});

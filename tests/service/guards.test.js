@@ -79,6 +79,7 @@ serviceTest("no request names a path on the server", async (place) => {
     { profile: await server.upload(JSON.stringify({ extends: path })) }, { ...QUICK, profiles: "." }, { ...QUICK, from: path },
     { ...QUICK, output: "../a.png" }, { ...QUICK, kind: "sheet", layout: "compare", reference: path },
     { ...QUICK, kind: "perf", baseline: path }, { ...QUICK, kind: "perf", history: path }, { ...QUICK, kind: "perf", save_baseline: path },
+    { profile: { ...PEBBLE, files: { [path]: null }, variants: { v: meshed(path) } } },
     { kind: "check", golden: "." }, { kind: "sweep", profile: PEBBLE, output: "out" }, { kind: "check", golden: { suite: path } },
     suite({ profile: path }), suite({ profile: "pebble", layout: "compare", reference: path }),
     { kind: "check", golden: { suite: {}, cases: { "..": { "a.png": digestOf("") } } } }, { kind: "check", golden: { suite: {}, uncovered: ["../a"] } },
@@ -91,10 +92,17 @@ serviceTest("no request names a path on the server", async (place) => {
   await server.ask("/v1/profiles/..%2Fprivate.json", { status: 400 });
   await server.ask("/studio/..%2F..%2Fprofiles%2Ffox_cub.json", { status: 404 });
 
-  // A file that is promised and then taken back gets past the server. The worker refuses it.
-  const hidden = await server.ended(await server.submit({ ...QUICK, profile: { ...PEBBLE, files: { [path]: null }, variants: { v: meshed(path) } } }));
-  assert.deepEqual([hidden.status, hidden.error.code], ["failed", "bad_path"]);
   await server.result({ ...QUICK, profile: meshed("cartoon_cat/leg.obj") });
+});
+
+serviceTest("a worker reads no path, even one that has got into the store", async (place) => {
+  const server = await place.serve(["--workers=0"]);
+  await place.run(0, "render", "fox_cub", "--size=16x16", "-o", "private.png");
+  const job = await server.submit(QUICK);
+  place.sql(`UPDATE jobs SET request = '${JSON.stringify({ from: place.path("private.png") })}'`);
+  place.start(["worker", "--workers=1"]);
+  const { status, error } = await server.ended(job);
+  assert.deepEqual([status, error.code], ["failed", "bad_path"]);
 });
 
 serviceTest("limits on the body, the queue and connections", async (place) => {

@@ -55,6 +55,13 @@ export class Place {
     writeFileSync(this.path(name), typeof content === "string" || content instanceof Buffer ? content : JSON.stringify(content));
   }
 
+  /** Runs one statement on the store, and gives the first column of its first row. */
+  sql(statement) {
+    const inSqlite = "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1], isolation_level=None).execute(sys.argv[2]).fetchone() or ())";
+    const [program, ...words] = process.env.TEST_POSTGRES ? ["psql", "-qXAtc", statement, this.store] : ["python3", "-c", inSqlite, this.store, statement];
+    return execFileSync(program, words, { encoding: "utf8" }).trim();
+  }
+
   /** Runs a command with --json, and expects its exit code. The last word may be {cwd, env}. */
   async run(status, ...words) {
     const { cwd = ".", env } = typeof words.at(-1) === "object" ? words.pop() : {};

@@ -1,0 +1,33 @@
+/* Finds bad input while the client is still there to be told: all that the job does, short of
+ * simulating and drawing. */
+#pragma once
+
+#include "accept/perf.h"
+#include "queue/parcel_sealer.h"
+
+enum {
+    /* Each profile's first seed is built, and so many individuals more. The rest are only read, so
+     * that a long job is accepted in seconds. */
+    VET_MOST_OTHERS_BUILT = 64
+};
+
+typedef struct {
+    const Sealer *sealer;
+    Workshop *workshop; /* NULL when nothing is built */
+    int others_built;
+    Error *error;
+} Vet;
+
+/* It comes last, once all is sealed. `shoot` is from parcel_plan, and `workshop` may be NULL. */
+bool parcel_vet(Shoot *shoot, const Sealer *sealer, const void *request, Workshop *workshop);
+
+/* parcel_vet_cast.c: the kinds that have no tiles of their own. With an empty cast, they take the
+ * profiles of the suite. */
+bool vet_cast(Vet *vet, Cast cast, const void *request);
+
+/* parcel_vet_files.c. `path` is what errors call the file. */
+bool vet_read_json(JsonDocument *out, const Vet *vet, const char *digest, const char *path,
+                   Arena *arena);
+/* `name` may be NULL. */
+bool vet_reference(const Vet *vet, const char *name, const Library *library, Arena *arena);
+bool vet_perf_records(const Vet *vet, const PerfRequest *request, Arena *arena);

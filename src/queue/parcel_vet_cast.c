@@ -1,0 +1,114 @@
+#include "queue/parcel_vet.h"
+
+#include "accept/determinism.h"
+#include "accept/sweep.h"
+
+/* As one picture at each level that the kind builds. */
+static bool vet_individual(const Vet *vet, const Bundle *bundle, PictureRequest picture,
+                           bool builds) {
+    const Parcel *parcel = vet->sealer->parcel;
+    bool has_level = picture.lod != FIELD_ABSENT && picture.lod != LOD_AUTO;
+    bool every_level =
+        !has_level && (parcel_is(parcel, SERVED_PERF) || parcel_is(parcel, SERVED_SWEEP));
+    int first = has_level ? picture.lod : LOD_CLOSE;
+    Shoot shoot;
+    shoot_begin(&shoot);
+    shoot.waives_budget = parcel_is(parcel, SERVED_SWEEP); /* there it is an art rule */
+    bool sound = true;
+    for (picture.lod = first; sound && picture.lod < (every_level ? LOD_COUNT : first + 1);
+         picture.lod++) {
+        sound = shoot_add_tile(&shoot, bundle, &picture, vet->error) != NULL;
+    }
+    sound = sound && shoot_group_tiles(&shoot, vet->error) &&
+            take_vet(shoot.takes[0], &shoot, builds && vet->workshop, vet->error);
+    shoot_free(&shoot);
+    return sound;
+}
+
+static bool vet_every_seed(Vet *vet, const Bundle *bundle, PictureRequest picture,
+                           NumberList seeds) {
+    bool sound = true;
+    for (int i = 0; sound && i < max_int(seeds.count, 1); i++) {
+        ProfileOptions *options = &picture.subject.options;
+        options->seed = seeds.count > 0 ? (uint32_t)seeds.values[i] : options->seed;
+        sound = vet_individual(vet, bundle, picture,
+                               i == 0 || vet->others_built++ < VET_MOST_OTHERS_BUILT);
+    }
+    return sound;
+}
+
+/* A fault that only some seeds have is what a sweep is there to find. */
+static bool vet_any_seed(const Vet *vet, const Bundle *bundle, PictureRequest picture,
+                         NumberList seeds) {
+    uint32_t from = picture.subject.options.seed;
+    int count =
+        seeds.count > 0 ? min_int(seeds.count, VET_MOST_OTHERS_BUILT) : VET_MOST_OTHERS_BUILT;
+    Error first = {0};
+    for (int i = 0; i < count; i++) {
+        picture.subject.options.seed =
+            seeds.count > 0 ? (uint32_t)seeds.values[i] : from + (uint32_t)i;
+        if (vet_individual(vet, bundle, picture, true)) {
+            return true;
+        }
+        first = i == 0 ? *vet->error : first;
+    }
+    *vet->error = first;
+    return false;
+}
+
+/* An export has a pose and a level, but no camera. */
+static PictureRequest as_picture(const Vet *vet, const SubjectRequest *request) {
+    static const char *const posing[] = {"state", "time", "events", "lod"};
+    const Sealer *sealer = vet->sealer;
+    if (parcel_is(sealer->parcel, SERVED_PERF)) {
+        return *(const PictureRequest *)request;
+    }
+    PictureRequest picture = request_for(&request->options);
+    for (int i = 0; i < COUNT_OF(posing); i++) {
+        const Field *field = fields_find(&picture_table, posing[i]);
+        field_read((char *)&picture + field->offset, field,
+                   json_get(sealer->parcel->request, posing[i]),
+                   &(FieldReader){.arena = sealer->arena, .error = vet->error});
+    }
+    return picture;
+}
+
+static bool vet_profiles(Vet *vet, Cast cast, const void *request) {
+    const Parcel *parcel = vet->sealer->parcel;
+    PictureRequest picture = as_picture(vet, request);
+    bool sound = true;
+    for (const Bundle *bundle = cast.bundles; sound && bundle < cast.bundles + cast.count;
+         bundle++) {
+        if (parcel_is(parcel, SERVED_SWEEP)) {
+            sound = vet_any_seed(vet, bundle, picture, ((const SweepRequest *)request)->seeds);
+        } else if (parcel_is(parcel, SERVED_DETERMINISM)) {
+            sound =
+                vet_every_seed(vet, bundle, picture, ((const DeterminismRequest *)request)->seeds);
+        } else {
+            sound = vet_individual(vet, bundle, picture, true);
+        }
+    }
+    return sound;
+}
+
+static bool vet_profiles_of_suite(Vet *vet, const void *request) {
+    const SealedSuite *sealed = vet->sealer->sealed;
+    bool sound = true;
+    bool names_any = false;
+    for (int i = 0; sound && i < sealed->suite.spec.cases.count; i++) {
+        const cJSON *profile = suite_case(&sealed->suite, i)->sheet.picture.subject.profile;
+        Arena scratch = arena_make(ARENA_JOB_LIMIT);
+        Cast cast;
+        sound = !profile ||
+                (cast_load(&cast, profile, &sealed->libraries[i], false, &scratch, vet->error) &&
+                 vet_profiles(vet, cast, request));
+        names_any |= profile != NULL;
+        arena_free(&scratch);
+    }
+    return sound && (names_any ||
+                     FAIL_AT(vet->error, "golden", ERROR_MISSING_FIELD, "no case names a profile"));
+}
+
+bool vet_cast(Vet *vet, Cast cast, const void *request) {
+    return cast.count > 0 ? vet_profiles(vet, cast, request) : vet_profiles_of_suite(vet, request);
+}
