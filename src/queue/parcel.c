@@ -86,21 +86,26 @@ static bool is_for_the_server(const Sealer *sealer, const Library *library, cons
             problem.code == ERROR_UNKNOWN_NAME);
 }
 
+static cJSON *seal_bundle(const Sealer *sealer, const Bundle *bundle) {
+    const char *text = json_compact(bundle->document, sealer->arena, sealer->error);
+    return text ? seal_content(sealer, bytes_of(text)) : NULL;
+}
+
 static cJSON *seal_profile(const Sealer *sealer, const Library *library, const cJSON *source) {
     if (is_for_the_server(sealer, library, cJSON_GetStringValue(source))) {
         return json_copy(source);
     }
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
     Bundle bundle;
-    const char *text = bundle_load(&bundle, source, library, &scratch, sealer->error)
-                           ? json_compact(bundle.document, sealer->arena, sealer->error)
-                           : NULL;
+    cJSON *digest = bundle_load(&bundle, source, library, &scratch, sealer->error)
+                        ? seal_bundle(sealer, &bundle)
+                        : NULL;
     arena_free(&scratch);
-    if (!text && sealer->for_client && cJSON_IsObject(source) &&
+    if (!digest && sealer->for_client && cJSON_IsObject(source) &&
         sealer->error->code == ERROR_UNKNOWN_NAME) {
         return json_copy(source);
     }
-    return text ? seal_content(sealer, bytes_of(text)) : NULL;
+    return digest;
 }
 
 bool seal_profiles(const Sealer *sealer, const Library *library, cJSON *object,
@@ -226,7 +231,19 @@ static bool seal_history(const Sealer *sealer) {
     return cJSON_AddItemToObject(request, "history", seal_content(sealer, bytes_of("")));
 }
 
-static bool seal_all(const Sealer *sealer, const cJSON *golden) {
+/* These very documents are vetted, whatever has become of their files since. */
+static bool seal_cast(const Sealer *sealer, Cast cast) {
+    cJSON *digests = cJSON_CreateArray();
+    json_put(sealer->parcel->request, "profile", digests);
+    bool sealed = true;
+    for (int i = 0; sealed && i < cast.count; i++) {
+        sealed = cJSON_AddItemToArray(digests, seal_bundle(sealer, &cast.bundles[i]));
+    }
+    return sealed;
+}
+
+/* `planned` has the request's profiles, if they are loaded already. */
+static bool seal_all(const Sealer *sealer, const cJSON *golden, Cast planned) {
     Parcel *parcel = sealer->parcel;
     cJSON *request = parcel->request;
     const Library *library = &sealer->library;
@@ -238,7 +255,8 @@ static bool seal_all(const Sealer *sealer, const cJSON *golden) {
            seal_output(sealer, "save_baseline", ".json") &&
            (!fields_find(parcel->kind->table, "golden") ||
             seal_suite(sealer, is_sent ? golden : NULL)) &&
-           seal_profiles(sealer, &named, request, all) &&
+           (planned.count > 0 ? seal_cast(sealer, planned)
+                              : seal_profiles(sealer, &named, request, all)) &&
            seal_file_field(sealer, library, request, "reference") &&
            seal_file_field(sealer, library, request, "baseline") && seal_history(sealer) &&
            cJSON_AddStringToObject(request, "kind", parcel->kind->name);
@@ -254,11 +272,11 @@ static bool read_and_seal(const Sealer *sealer, const cJSON *golden, Workshop *w
         return false;
     }
     if (sealer->for_client) {
-        return seal_all(sealer, golden);
+        return seal_all(sealer, golden, (Cast){0});
     }
     Shoot shoot;
     shoot_begin(&shoot);
-    bool sound = parcel_plan(&shoot, sealer, request) && seal_all(sealer, golden) &&
+    bool sound = parcel_plan(&shoot, sealer, request) && seal_all(sealer, golden, shoot.cast) &&
                  parcel_vet(&shoot, sealer, request, workshop);
     shoot_free(&shoot);
     return sound;
