@@ -91,6 +91,9 @@ static bool open_case(void *context, int number, Shoot *shoot, Error *error) {
         !manifest_load(&run->golden, run->golden_folder, arena, error)) {
         return false;
     }
+    warnings_add_for_request(run->result, suite_case_json(suite, run->index));
+    cast_add_warnings(run->result, shoot->cast,
+                      &suite_case(suite, run->index)->sheet.picture.subject.options);
     shoot->with_ids = true;
     shoot->device = check->request->device == FIELD_ABSENT ? shoot->device : check->request->device;
     run->verdicts = ARENA_NEW(arena, cJSON *, shoot->tile_count, error);

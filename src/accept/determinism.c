@@ -151,6 +151,7 @@ static void add_cases(cJSON *cases, const RecordingPlan *plan, const cJSON *refe
         const cJSON *seeds = cJSON_GetArrayItem(reference, i);
         int states = cJSON_GetArraySize(json_get(seeds->child, "states"));
         cJSON_AddArrayToObject(entry, "checks");
+        warnings_add(entry, &plan->cast.bundles[i], &plan->request->subject.options);
         json_put(entry, "summary",
                  json_format("%d state%s for %d s, %d seed%s", states, text_plural(states),
                              RECORDING_SECONDS, plan->seeds.count, text_plural(plan->seeds.count)));

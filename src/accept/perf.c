@@ -254,6 +254,7 @@ bool perf_run(cJSON *result, const PerfRequest *request, Studio *studio, Arena *
     for (int i = 0; i < cast.count; i++) {
         Arena own = arena_make(arena->limit);
         cJSON *entry = verdict_add_case(cases, json_text(cast.bundles[i].document, "name"));
+        warnings_add(entry, &cast.bundles[i], &request->picture.subject.options);
         Error problem;
         Bench bench = {request, studio, renderer_context(renderer)->device == DEVICE_SOFTWARE};
         studio_begin_part(studio, i, cast.count);

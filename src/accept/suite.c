@@ -96,7 +96,7 @@ const CaseSpec *suite_case(const Suite *suite, int index) {
     return (const CaseSpec *)suite->spec.cases.items + index;
 }
 
-static cJSON *suite_case_json(const Suite *suite, int index) {
+cJSON *suite_case_json(const Suite *suite, int index) {
     return json_get(json_get(suite->document.root, "cases"), suite->spec.cases.names[index]);
 }
 

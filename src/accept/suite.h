@@ -45,6 +45,7 @@ bool suite_read(Suite *out, JsonDocument document, Library library, const char *
 /* Returns -1 and an error when there is none. */
 int suite_find_case(const Suite *suite, const char *name, Error *error);
 const CaseSpec *suite_case(const Suite *suite, int index);
+cJSON *suite_case_json(const Suite *suite, int index);
 /* Whether the case draws one of a request's profiles, going by how both are written. A request that
  * names none is concerned with every case. */
 bool suite_case_concerns(const Suite *suite, int index, const cJSON *profiles);

@@ -258,6 +258,7 @@ bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena
     for (sweep.bundle = cast.bundles; sweep.bundle < cast.bundles + cast.count; sweep.bundle++) {
         whole = json_hash(whole, sweep.bundle->document);
         sweep.entry = verdict_add_case(cases, json_text(sweep.bundle->document, "name"));
+        warnings_add(sweep.entry, sweep.bundle, options);
         cJSON_AddNumberToObject(sweep.entry, "seeds", sweep.seeds.count);
         cJSON_AddArrayToObject(sweep.entry, "failures");
         cJSON_AddObjectToObject(sweep.entry, "extremes");

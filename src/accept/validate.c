@@ -5,6 +5,7 @@
 static const Field validate_fields[] = {
     FIELD(ValidateRequest, seeds, FIELD_SEEDS, .need = FIELD_OPTIONAL,
           .help = "Builds each of these in place of `seed`, on all cores."),
+    FIELD(ValidateRequest, strict, FIELD_BOOL, .help = "Makes a warning an error."),
 };
 
 const FieldTable validate_table = {"request", "", FIELDS(ValidateRequest, validate_fields),
@@ -88,5 +89,7 @@ bool validate_run(cJSON *result, const ValidateRequest *request, Arena *arena, E
             return false;
         }
     }
-    return true;
+    cast_add_warnings(result, cast, &request->subject.options);
+    const cJSON *warning = cJSON_GetArrayItem(json_get(result, "warnings"), 0);
+    return !warning || !request->strict || json_to_error(warning, error);
 }

@@ -6,6 +6,7 @@
 typedef struct {
     SubjectRequest subject;
     NumberList seeds;
+    bool strict;
 } ValidateRequest;
 
 extern const FieldTable validate_table;

@@ -39,6 +39,10 @@ typedef enum {
     ERROR_DRIVER,
     ERROR_IO,
     ERROR_OUT_OF_MEMORY,
+    /* These are only ever warnings. */
+    ERROR_NO_EFFECT,
+    ERROR_LIKELY_SLIP,
+    ERROR_NOT_EXPORTED,
     /* The service's own. */
     ERROR_UNAUTHORIZED,
     ERROR_FORBIDDEN,

@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "job/words.h"
 
 #include <stdlib.h>
@@ -82,9 +83,7 @@ static bool fail_unknown_flag(const Parser *parser, const char *name) {
     suggestion_offer(&suggestion, "threads");
     suggestion_offer(&suggestion, "help");
     suggestion_report(&suggestion, ERROR_UNKNOWN_FIELD, "flag", parser->error);
-    for (char *letter = strchr(parser->error->message, '_'); letter; letter = strchr(letter, '_')) {
-        *letter = '-';
-    }
+    help_spell_as_flags(parser->error->message);
     return FAIL_WITHIN(parser->error, "%s", name);
 }
 

@@ -44,12 +44,16 @@ static const char *placeholder(const Field *field) {
     return field->unit ? field->unit : "NAME";
 }
 
+void help_spell_as_flags(char *text) {
+    for (char *letter = strchr(text, '_'); letter; letter = strchr(letter, '_')) {
+        *letter = '-';
+    }
+}
+
 FlagHelp help_of_flag(const Field *field) {
     FlagHelp flag = {.value = placeholder(field), .is_output = strcmp(field->name, "output") == 0};
     snprintf(flag.name, sizeof flag.name, "%s", field->name);
-    for (char *letter = strchr(flag.name, '_'); letter; letter = strchr(letter, '_')) {
-        *letter = '-';
-    }
+    help_spell_as_flags(flag.name);
     FieldText values = reference_values(field);
     FieldText initial = reference_default(field);
     bool lists_choices = field->type == FIELD_CHOICE;

@@ -17,6 +17,8 @@ typedef struct {
     char text[1024];
 } FlagHelp;
 
+/* The field min_fps is the flag --min-fps. */
+void help_spell_as_flags(char *text);
 FlagHelp help_of_flag(const Field *field);
 bool help_is_operand(const JobKind *kind, const Field *field);
 

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #define STARTER "deploy/starter"
-#define SUITE "golden/suite.json"
+#define SUITE "golden/" SUITE_FILE
 
 typedef struct {
     const char *folder;

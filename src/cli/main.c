@@ -62,6 +62,7 @@ static ExitStatus run(const Invocation *invocation, Arena *arena) {
     if (!ran) {
         return report_error(&error, invocation->json);
     }
+    text_print_warnings(stderr, job.result);
     if (!invocation->json) {
         invocation->kind->print(stdout, job.result);
     } else if (!print_json(job.result, arena, &error) && !ferror(stdout)) {

@@ -3,6 +3,7 @@
 #include "export/sections.h"
 #include "profile/genes.h"
 #include "scene/debug.h"
+#include "scene/warnings.h"
 
 #include <stdio.h>
 
@@ -193,6 +194,7 @@ bool controls_describe(cJSON *result, const Subject *subject, Arena *arena, Erro
     json_put(result, "gene_specs",
              profile->spec.genes ? json_copy(profile->spec.genes) : cJSON_CreateObject());
     add_names(result, subject);
+    warnings_add(result, profile->bundle, &profile->options);
     cJSON *controls = cJSON_AddArrayToObject(result, "controls");
     if (!add_sections(controls, subject, true, arena, error)) {
         return false;

@@ -55,7 +55,9 @@ static void warn_of_losses(const Exporter *exporter) {
     };
     for (int i = 0; i < COUNT_OF(losses); i++) {
         if (losses[i].applies) {
-            cJSON_AddItemToArray(exporter->warnings, cJSON_CreateString(losses[i].message));
+            Error loss;
+            error_set(&loss, ERROR_NOT_EXPORTED, "%s", losses[i].message);
+            cJSON_AddItemToArray(exporter->warnings, json_from_error(&loss));
         }
     }
 }

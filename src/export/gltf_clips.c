@@ -197,8 +197,9 @@ static bool add_clip(Clip *clip) {
     const char *name = rig->states[clip->state].name;
     if (clip->duration > LONGEST_CLIP) {
         clip->duration = LONGEST_CLIP;
-        cJSON_AddItemToArray(exporter->warnings,
-                             json_format("the clip of %s is cut to %g s", name, LONGEST_CLIP));
+        Error loss;
+        error_set(&loss, ERROR_NOT_EXPORTED, "the clip of %s is cut to %g s", name, LONGEST_CLIP);
+        cJSON_AddItemToArray(exporter->warnings, json_from_error(&loss));
     }
     if (!sample(clip)) {
         return false;

@@ -177,6 +177,7 @@ bool put_profile(Exchange *exchange) {
     cJSON_AddStringToObject(object, "name", name);
     cJSON_AddStringToObject(object, "digest", digest_of(exchange->body).text);
     json_put(object, "url", json_format("/v1/profiles/%s", path));
+    warnings_add(object, subject.profile->bundle, &request.options);
     return answer_json(exchange, MHD_HTTP_OK, object);
 }
 

@@ -65,8 +65,11 @@ static bool write_subject(Job *job, Subject *subject, Error *error) {
     cJSON_AddStringToObject(result, "version", BESTIARY_VERSION);
     const Body *body = subject_body(subject, lod, error);
     Bytes file;
-    return body && gltf_export(&file, result, subject, body, &pose, job->arena, error) &&
-           file_write(output, file, error);
+    if (!body || !gltf_export(&file, result, subject, body, &pose, job->arena, error)) {
+        return false;
+    }
+    warnings_add(result, profile->bundle, &profile->options);
+    return file_write(output, file, error);
 }
 
 bool export_run(Job *job, Error *error) {

@@ -55,9 +55,12 @@ bool explain_run(Job *job, Error *error) {
     const SubjectRequest *request = job->request;
     Library library;
     Subject subject;
-    return library_open(&library, request->profiles, error) &&
-           request_open_subject(&subject, request, &library, job->arena, error) &&
-           explain_subject(job->result, &subject, job->arena, error);
+    if (!library_open(&library, request->profiles, error) ||
+        !request_open_subject(&subject, request, &library, job->arena, error)) {
+        return false;
+    }
+    warnings_add(job->result, subject.profile->bundle, &request->options);
+    return explain_subject(job->result, &subject, job->arena, error);
 }
 
 typedef struct {

@@ -249,6 +249,7 @@ bool job_run(Job *out, const JobKind *kind, const cJSON *fields, Studio *studio,
             return false;
         }
         out->request = request;
+        warnings_add_for_request(out->result, fields);
     }
     studio_begin_part(studio, 0, 1);
     if (!kind->run(out, error)) {

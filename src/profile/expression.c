@@ -371,6 +371,9 @@ bool expression_mentions(const cJSON *tree, const char *name) {
             return false;
         }
     }
+    if (cJSON_IsString(tree) && name_equal(tree->valuestring, name)) {
+        return true;
+    }
     for (const char *at = cJSON_GetStringValue(tree); at && *at;) {
         size_t length = 0;
         while (is_name_letter(at[length])) {
@@ -387,4 +390,32 @@ bool expression_mentions(const cJSON *tree, const char *name) {
         }
     }
     return false;
+}
+
+/* A name, or a word in its quotes. Gives "" for anything else, and passes over it. */
+static void read_term(Parser *parser, char out[NAME_MAX_BYTES + 1], bool *is_word) {
+    *is_word = accept(parser, "'");
+    size_t length = *is_word ? strcspn(parser->at, "'") : 0;
+    while (!*is_word && is_name_letter(parser->at[length])) {
+        length++;
+    }
+    snprintf(out, NAME_MAX_BYTES + 1, "%.*s", (int)length, parser->at);
+    parser->at += length;
+    parser->at += (*is_word || length == 0) && *parser->at;
+}
+
+void expression_find_comparisons(const char *text, ComparisonSeer *see, void *context) {
+    Parser parser = {.at = text};
+    while (*parser.at) {
+        char terms[2][NAME_MAX_BYTES + 1];
+        bool is_word[2];
+        read_term(&parser, terms[0], &is_word[0]);
+        if (accept(&parser, operators[EQUAL].symbol) ||
+            accept(&parser, operators[UNEQUAL].symbol)) {
+            read_term(&parser, terms[1], &is_word[1]);
+            if (is_word[0] != is_word[1]) {
+                see(context, terms[is_word[0]], terms[is_word[1]]);
+            }
+        }
+    }
 }

@@ -25,3 +25,7 @@ bool expression_color(Color *out, const char *text, const Scope *scope, Error *e
 
 /* Whether any expression in the tree names a gene or trait. */
 bool expression_mentions(const cJSON *tree, const char *name);
+
+typedef void ComparisonSeer(void *context, const char *name, const char *word);
+/* Tells of each test such as `tail == 'long'`, whichever way round. */
+void expression_find_comparisons(const char *text, ComparisonSeer *see, void *context);

@@ -122,3 +122,14 @@ static bool set_within(cJSON *node, const char *path, const cJSON *value, int de
 bool patch_set(cJSON *document, const char *path, const cJSON *value, Error *error) {
     return set_within(document, path, value, 0, error);
 }
+
+const cJSON *patch_find(const cJSON *document, const char *path) {
+    size_t length = strcspn(path, ".");
+    for (const cJSON *member = cJSON_IsObject(document) ? document->child : NULL; member;
+         member = member->next) {
+        if (name_equal_span(member->string, path, length)) {
+            return path[length] ? patch_find(member, path + length + 1) : member;
+        }
+    }
+    return NULL;
+}

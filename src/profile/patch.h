@@ -11,6 +11,9 @@ void patch_merge(cJSON *document, const cJSON *patch);
  * objects on the way are made, except a part, gene or motion: that is more likely a misspelling. */
 bool patch_set(cJSON *document, const char *path, const cJSON *value, Error *error);
 
+/* What a path through objects names, or NULL. */
+const cJSON *patch_find(const cJSON *document, const char *path);
+
 /* The sections where a patch that names a missing entry has misspelt it. */
 typedef struct {
     const char *name;

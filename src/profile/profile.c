@@ -228,6 +228,20 @@ static bool paths_meet(const char *a, const char *b) {
     return (!*a && (!*b || *b == '.')) || (!*b && *a == '.');
 }
 
+bool profile_has_own(const Profile *profile, const char *path) {
+    const cJSON *own = profile->bundle->layers[profile->bundle->layer_count - 1].root;
+    NameList variants = profile->options.variants;
+    bool written = patch_find(own, path) != NULL;
+    for (int i = 0; i < variants.count; i++) {
+        written |= patch_find(json_get(json_get(own, "variants"), variants.names[i]), path) != NULL;
+    }
+    const cJSON *change;
+    cJSON_ArrayForEach (change, profile->options.set) {
+        written |= paths_meet(change->string, path);
+    }
+    return written;
+}
+
 bool profile_blame(const Profile *profile, Error *error) {
     bool from_expression = error->code == ERROR_OUT_OF_RANGE && strstr(error->message, "(from");
     if (!error->file[0] && (from_expression || error->code == ERROR_BAD_EXPRESSION ||

@@ -47,6 +47,10 @@ Scope profile_scope(const Profile *profile, const char *section, const char *nam
 bool profile_read(void *out, const FieldTable *table, const Profile *profile, const char *section,
                   Arena *arena, Error *error);
 
+/* Whether the profile's own file or the request's `set` has written at this path, and not only a
+ * base. */
+bool profile_has_own(const Profile *profile, const char *path);
+
 /* Places an error whose path starts at the profile's root, and names the seed where another might
  * not have it. Returns false. */
 bool profile_blame(const Profile *profile, Error *error);

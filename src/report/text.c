@@ -35,6 +35,27 @@ void text_print_error(FILE *out, const char *lead, const cJSON *error) {
     say(out, "%s%s\n", lead, report_error_line(error).text);
 }
 
+static void print_new_warnings(FILE *out, const cJSON *tree, cJSON *said) {
+    const cJSON *warnings = json_get(tree, "warnings");
+    for (const cJSON *warning = cJSON_IsArray(warnings) ? warnings->child : NULL; warning;
+         warning = warning->next) {
+        HashText key = hash_text(json_hash(0, warning));
+        if (!json_get(said, key.text)) {
+            cJSON_AddTrueToObject(said, key.text);
+            text_print_error(out, "bestiary: warning: ", warning);
+        }
+    }
+    for (const cJSON *member = tree->child; member; member = member->next) {
+        print_new_warnings(out, member, said);
+    }
+}
+
+void text_print_warnings(FILE *out, const cJSON *result) {
+    cJSON *said = cJSON_CreateObject();
+    print_new_warnings(out, result, said);
+    cJSON_Delete(said);
+}
+
 void text_print_picture(FILE *out, const cJSON *result) {
     say(out, "Wrote %s (%s): ", json_text(result, "output"), json_text(result, "size"));
     if (json_get(result, "tiles")) {
@@ -58,10 +79,6 @@ void text_print_export(FILE *out, const cJSON *result) {
         json_text(result, "output"), json_number(stats, "bytes") / 1000,
         json_text(result, "profile"), json_number(result, "seed"), json_text(result, "lod"),
         json_number(stats, "triangles"), clips, text_plural(clips));
-    const cJSON *warning;
-    cJSON_ArrayForEach (warning, json_get(result, "warnings")) {
-        say(stderr, "warning: %s\n", warning->valuestring);
-    }
 }
 
 void text_print_batch(FILE *out, const cJSON *result) {

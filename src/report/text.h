@@ -7,6 +7,8 @@
 
 /* "FILE:LINE:COLUMN: PATH: MESSAGE", after `lead`. */
 void text_print_error(FILE *out, const char *lead, const cJSON *error);
+/* Those of the result and of all its lines and cases, each once. */
+void text_print_warnings(FILE *out, const cJSON *result);
 
 void text_print_picture(FILE *out, const cJSON *result);
 void text_print_export(FILE *out, const cJSON *result);

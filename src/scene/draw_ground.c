@@ -53,7 +53,6 @@ static bool add_sheet(Composer *composer, Bounds ground) {
 }
 
 bool draw_ground(Composer *composer) {
-
     const Figure *figure = composer->figure;
     const Staging *staging = &figure->subject->staging;
     Vec3 lean = staging_shadow_of(staging, vec3(0, 1, 0));

@@ -135,6 +135,7 @@ static void describe(const Animation *animation, const Shoot *shoot) {
         cJSON_AddItemToArray(
             hashes, cJSON_CreateString(hash_text(shoot->tiles[i]->hashes[STAGE_PIXELS]).text));
     }
+    cast_add_warnings(result, shoot->cast, &animation->request->picture.subject.options);
     summary_add_maker(result, shoot);
     json_put(result, "timings_ms", summary_timings(shoot));
 }

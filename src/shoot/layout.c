@@ -9,7 +9,6 @@
 enum {
     DEFAULT_SEEDS = 16,
     DEFAULT_FRAMES = 8,
-
     PREFIX_BYTES = 400
 };
 

@@ -166,6 +166,8 @@ bool order_close(const Order *order, Shoot *shoot, cJSON *result, Error *error) 
     } else {
         summary_add_tile(result, shoot->tiles[0]);
     }
+    warnings_add_for_request(result, order->json);
+    cast_add_warnings(result, shoot->cast, &order->request.sheet.picture.subject.options);
     summary_add_maker(result, shoot);
     json_put(result, "timings_ms", summary_timings(shoot));
     return true;

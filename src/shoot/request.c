@@ -135,6 +135,12 @@ bool cast_load_or_own(Cast *out, const cJSON *profile, const Library *library, A
                     library->folder ? library->folder : "./" LIBRARY_DEFAULT_FOLDER));
 }
 
+void cast_add_warnings(cJSON *holder, Cast cast, const ProfileOptions *options) {
+    for (int i = 0; i < cast.count; i++) {
+        warnings_add(holder, &cast.bundles[i], options);
+    }
+}
+
 bool request_open_subject(Subject *out, const SubjectRequest *request, const Library *library,
                           Arena *arena, Error *error) {
     Cast cast;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/subject.h"
+#include "scene/warnings.h"
 
 /* Which individual. */
 typedef struct {
@@ -52,6 +53,9 @@ typedef struct {
 
 bool cast_load(Cast *out, const cJSON *profile, const Library *library, bool all_by_default,
                Arena *arena, Error *error);
+
+/* See scene/warnings.h. */
+void cast_add_warnings(cJSON *holder, Cast cast, const ProfileOptions *options);
 
 /* Naming none means those of library_own. */
 bool cast_load_or_own(Cast *out, const cJSON *profile, const Library *library, Arena *arena,

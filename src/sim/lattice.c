@@ -46,7 +46,6 @@ static bool fail_too_thin(Error *error) {
 
 /* The grid is centred, so that a symmetrical body has a symmetrical lattice. */
 static bool lay_grid(Builder *builder, Arena *scratch, Error *error) {
-
     Lattice *lattice = builder->lattice;
     Vec3 cells = vec3_scale(bounds_size(builder->blend->bounds), builder->scale / lattice->spacing);
     cells = vec3(ceilf(cells.x), ceilf(cells.y), ceilf(cells.z));

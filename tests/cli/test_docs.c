@@ -72,7 +72,7 @@ TEST(every_example_profile_builds_and_every_link_leads_somewhere) {
                                bytes_of(block.text), &error));
                 const char *name = is_table ? at(json_of(block.text), "species")->child->string
                                             : format("%d", examples);
-                bestiary(0, "validate %s", name);
+                bestiary(0, "validate %s --strict", name);
                 examples++;
             }
         }

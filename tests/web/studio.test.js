@@ -96,7 +96,11 @@ studioTest("pick, tune, download, review and approve; then a checkout passes", {
   assert.equal(await page.getByLabel("Profile text").evaluate((area) => area.value.slice(area.selectionStart, area.selectionEnd)), '"heigth"');
   await shoot("editor");
   assert.match(studio.trouble.pop(), /status of 400/);
+  await page.getByLabel("Profile text").fill(KIT.replace('"parts"', '"hair": {"droop": 1}, "parts"'));
+  await page.locator(".doubts", { hasText: /^Line \d+hair: this has no effect/ }).waitFor();
+  await shoot("warning");
   await page.getByLabel("Profile text").fill(KIT.replace('".2*S"', '".2*S", "color": "honey"'));
+  await page.locator(".doubts").waitFor({ state: "hidden" });
   await picture(({ profile }) => profile[0] !== tuned.request.profile[0]);
 
   await tab("Share");

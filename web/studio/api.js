@@ -13,7 +13,7 @@
  *            min: number, max: number, unit: string, choices: string[]}} Control
  * @typedef {{name: string, title: string, genes: Record<string, string | number>, gene_specs: Record<string, any>,
  *            states: {name: string, cycle: number}[], events: {name: string, help: string}[], variants: string[],
- *            views: string[], overlays: string[], controls: Control[]}} Inspection
+ *            views: string[], overlays: string[], controls: Control[], warnings?: Fault[]}} Inspection
  */
 
 export class Refusal extends Error {

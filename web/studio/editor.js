@@ -37,6 +37,7 @@ function textEditor(bench, source) {
   const area = make("textarea", { value: source.text, spellcheck: false, wrap: "off", ariaLabel: "Profile text", autocapitalize: "off" });
   const gutter = make("div", { className: "gutter", ariaHidden: "true" });
   const fault = make("p", { className: "fault", role: "alert" });
+  const doubts = make("div", { className: "doubts", role: "status" });
   let timer = 0;
   /** @type {(bad?: number) => void} */
   const number = (bad) => {
@@ -50,24 +51,32 @@ function textEditor(bench, source) {
     area.setSelectionRange(start, start + (/^"[^"\n]*"/.exec(area.value.slice(start))?.[0].length ?? 1));
     area.scrollTop = (line - 4) * (gutter.firstElementChild?.clientHeight ?? 0);
   };
+  /** @type {(found: import("./api.js").Fault, profile: string) => HTMLElement | null} */
+  const linkTo = ({ file, line = 0, column = 1 }, profile) =>
+    (file === profile && line > 0 ? button(`Line ${line}`, () => goTo(line, column)) : null);
+  /** @type {(inspection: import("./api.js").Inspection, profile: string) => void} */
+  const warn = ({ warnings = [] }, profile) => doubts.replaceChildren(...warnings.map((warning) =>
+    make("p", { className: "fault" }, linkTo(warning, profile) ?? "", `${warning.path}: ${warning.message}`)));
   const tryText = async () => {
     const text = source.text;
     let profile = bench.name;
     try {
       profile = text === source.saved ? profile : await upload(text);
-      await post("/v1/inspect", { profile, seed: bench.view.seed });
+      const inspection = await post("/v1/inspect", { profile, seed: bench.view.seed });
       if (text !== source.text) return;
+      warn(inspection, profile);
       unfinished.delete(bench.name);
       fault.replaceChildren();
       area.ariaInvalid = "false";
       bench.change({ profile });
     } catch (error) {
       if (text !== source.text) return;
-      const { file, line = 0, column = 1 } = error instanceof Refusal ? error.fault : {};
-      const placed = file === profile && line > 0;
-      fault.replaceChildren(placed ? button(`Line ${line}`, () => goTo(line, column)) : "", explain(error));
+      const found = error instanceof Refusal ? error.fault : undefined;
+      const link = found && linkTo(found, profile);
+      fault.replaceChildren(link ?? "", explain(error));
+      doubts.replaceChildren();
       area.ariaInvalid = "true";
-      number(placed ? line : undefined);
+      number(link ? found.line : undefined);
     }
   };
   area.addEventListener("input", () => {
@@ -79,8 +88,9 @@ function textEditor(bench, source) {
   });
   area.addEventListener("scroll", () => { gutter.scrollTop = area.scrollTop; });
   number();
+  warn(bench.inspection, bench.view.profile);
   if (unfinished.has(bench.name)) tryText();
-  return box("editor", box("sheet", gutter, area), fault);
+  return box("editor", box("sheet", gutter, area), fault, doubts);
 }
 
 /** @param {Bench} bench @param {Source} source @returns {HTMLElement} */

@@ -29,7 +29,9 @@ export function sharePanel(bench, source, session) {
   const file = (label, suffix, request) => button(label, async () => {
     const { artifacts, result } = await run(request());
     download(artifacts[0]?.url ?? "", bench.name + suffix);
-    if (result.warnings?.length) toast(result.warnings.join(" "));
+    /** @type {import("./api.js").Fault[]} */
+    const losses = (result.warnings ?? []).filter((/** @type {{code: string}} */ { code }) => code === "not_exported");
+    if (losses.length > 0) toast(losses.map(({ message }) => message).join(". "));
   });
   const profile = button("Profile", () => {
     const url = URL.createObjectURL(new Blob([tunedText(bench, source)], { type: "application/json" }));

@@ -1,0 +1,130 @@
+#include "scene/warnings_survey.h"
+
+#include <stdio.h>
+
+FieldPath path_to(const char *path, const char *step) {
+    FieldPath out;
+    snprintf(out.text, sizeof out.text, "%.190s%s%.64s", path, path[0] ? "." : "", step);
+    return out;
+}
+
+bool survey_is_cleared(const Survey *survey, const char *path) {
+    return cJSON_IsTrue(json_get(survey->findings, path));
+}
+
+void survey_clear(const Survey *survey, const char *path) {
+    json_put(survey->findings, path, cJSON_CreateTrue());
+}
+
+void survey_report(const Survey *survey, const char *path, const char *word, const Error *warning) {
+    FieldPath narrow = path_to(path, word ? word : "");
+    const char *key = word ? narrow.text : path;
+    if (!json_get(survey->findings, key)) {
+        Error placed = *warning;
+        error_prefix(&placed, "%s", path);
+        profile_blame(survey->profile, &placed);
+        json_put(survey->findings, key, json_from_error(&placed));
+    }
+}
+
+void survey_suspect(const Survey *survey, const char *path, const char *reason) {
+    if (profile_has_own(survey->profile, path)) {
+        Error warning;
+        error_set(&warning, ERROR_NO_EFFECT, "this has no effect: %s", reason);
+        survey_report(survey, path, NULL, &warning);
+    }
+}
+
+/* All but the parts is the same for every seed. */
+static void look_at(Survey *survey, const Bundle *bundle, ProfileOptions options, bool whole) {
+    Arena arena = arena_make(ARENA_JOB_LIMIT);
+    Profile profile;
+    if (profile_resolve(&profile, bundle, &options, &arena, &(Error){0})) {
+        survey->profile = &profile;
+        if (whole) {
+            survey_settings(survey);
+            survey_names(survey);
+            survey_states(survey);
+            survey_words(survey);
+            survey_removals(survey);
+        }
+        survey_parts(survey, &arena);
+    }
+    survey->profile = NULL;
+    arena_free(&arena);
+}
+
+/* Form 0 is the base, and then come the variants. */
+static void look_at_form(Survey *survey, const Bundle *bundle, ProfileOptions options, int form,
+                         bool whole) {
+    const cJSON *variant = form > 0 ? cJSON_GetArrayItem(bundle_variants(bundle), form - 1) : NULL;
+    const char *name = variant ? variant->string : NULL;
+    options.variants = (NameList){&name, name != NULL};
+    look_at(survey, bundle, options, whole);
+}
+
+static bool lacks_a_part(const Survey *survey) {
+    bool lacks = false;
+    for (const cJSON *finding = survey->findings ? survey->findings->child : NULL; finding;
+         finding = finding->next) {
+        lacks |= name_equal(json_text(finding, "code"), error_code_name(ERROR_NO_EFFECT)) &&
+                 path_has_suffix(finding->string, ".when");
+    }
+    return lacks;
+}
+
+static void add_warning(cJSON *holder, const cJSON *warning) {
+    cJSON *list = json_get(holder, "warnings");
+    cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(holder, "warnings"),
+                         json_copy(warning));
+}
+
+void warnings_add(cJSON *holder, const Bundle *bundle, const ProfileOptions *options) {
+    Survey survey = {.findings = cJSON_CreateObject()};
+    ProfileOptions unpinned = {options->seed, .set = options->set};
+    int forms = 1 + cJSON_GetArraySize(bundle_variants(bundle));
+    for (int form = 0; form < forms; form++) {
+        look_at_form(&survey, bundle, unpinned, form, true);
+    }
+    if (options->variants.count > 1 || options->gene) {
+        look_at(&survey, bundle, *options, true);
+    }
+    if (options->set) {
+        look_at(&survey, bundle, (ProfileOptions){options->seed}, true);
+    }
+    for (unpinned.seed = 1; lacks_a_part(&survey) && unpinned.seed <= SURVEY_SEEDS;
+         unpinned.seed++) {
+        look_at_form(&survey, bundle, unpinned, (int)unpinned.seed % forms, false);
+    }
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, survey.findings) {
+        if (cJSON_IsObject(finding)) {
+            add_warning(holder, finding);
+        }
+    }
+    cJSON_Delete(survey.findings);
+}
+
+static bool is_given(const cJSON *fields, const char *name) {
+    return json_get(fields, name) && !cJSON_IsNull(json_get(fields, name));
+}
+
+void warnings_add_for_request(cJSON *holder, const cJSON *fields) {
+    static const struct {
+        const char *field, *other;
+        bool needs;
+    } pairs[] = {
+        {"seed", "seeds"}, {"state", "states"}, {"time", "times"}, {"tolerance", "baseline", true}};
+    for (int i = 0; i < COUNT_OF(pairs); i++) {
+        if (is_given(fields, pairs[i].field) &&
+            is_given(fields, pairs[i].other) != pairs[i].needs) {
+            Error warning;
+            error_set(&warning, ERROR_NO_EFFECT, "this has no effect %s `%s`",
+                      pairs[i].needs ? "without" : "beside", pairs[i].other);
+            error_prefix(&warning, "%s", pairs[i].field);
+            cJSON *object = json_from_error(&warning);
+            add_warning(holder, object);
+            cJSON_Delete(object);
+        }
+    }
+}
