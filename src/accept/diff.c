@@ -71,6 +71,9 @@ bool diff_run(cJSON *result, const DiffRequest *request, Arena *arena, Error *er
         return FAIL_AT(error, "output", ERROR_CONFLICT,
                        "the heat map would replace one of the pictures");
     }
+    if (request->output && !png_file_check_name(request->output, error)) {
+        return FAIL_WITHIN(error, "output");
+    }
     Arena arenas[] = {arena_make(arena->limit), arena_make(arena->limit)};
     PngFile files[2];
     Error errors[2];

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    DEFAULT_SEEDS = 100,
     MOST_SHOWN = 16,
     SHOWN_SIDE = 256
 };
@@ -225,7 +224,7 @@ void sweep_blame_the_profile(cJSON *entry) {
 
 static bool choose_seeds(Sweep *sweep, Hash *whole, Arena *arena, Error *error) {
     NumberList asked = sweep->request->seeds;
-    int count = asked.count > 0 ? asked.count : DEFAULT_SEEDS;
+    int count = asked.count > 0 ? asked.count : SWEEP_DEFAULT_SEEDS;
     sweep->seeds = (NumberList){ARENA_NEW(arena, double, count, error), 0};
     sweep->running = ARENA_NEW(arena, Inspections *, count, error);
     for (int i = 0; sweep->seeds.values && i < count; i++) {

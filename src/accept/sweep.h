@@ -3,6 +3,10 @@
 
 #include "shoot/pipeline.h"
 
+enum {
+    SWEEP_DEFAULT_SEEDS = 100
+};
+
 typedef struct {
     SubjectRequest subject;
     NumberList seeds;

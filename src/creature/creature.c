@@ -21,6 +21,7 @@ typedef struct {
     int considered; /* copies, with those that `when` leaves out */
     Arena *arena;
     Error *error;
+    bool only_counts;
 } Grower;
 
 /* The copies of one entry on one copy of its parent, on one side. */
@@ -144,6 +145,9 @@ static bool grow_copy(Grower *grower, const CopySet *set, const Scope *scope, in
     bool link = index > 0 && creature->entries[set->entry].form.chain;
     *part = (Part){.entry = set->entry, .parent = link ? own - 1 : set->parent, .scope = *scope};
     part->twin = scope->side < 0;
+    if (grower->only_counts) {
+        return true;
+    }
     if (!read_copy(part, grower)) {
         return false;
     }
@@ -336,9 +340,10 @@ static float stepped_size(const Creature *creature) {
     return size;
 }
 
-static bool grow_parts(Creature *creature, Arena *arena, Error *error) {
+static bool grow_parts(Creature *creature, bool only_counts, Arena *arena, Error *error) {
     int count = cJSON_GetArraySize(creature->profile->spec.parts);
-    Grower grower = {.creature = creature, .arena = arena, .error = error};
+    Grower grower = {
+        .creature = creature, .arena = arena, .error = error, .only_counts = only_counts};
     grower.progress = ARENA_NEW(arena, Growth, count, error);
     creature->entries = ARENA_NEW(arena, PartEntry, count, error);
     bool grown =
@@ -346,7 +351,7 @@ static bool grow_parts(Creature *creature, Arena *arena, Error *error) {
     for (int i = 0; grown && i < count; i++) {
         grown = grow_entry(&grower, i);
     }
-    return grown && (creature->shape_count > 0 ||
+    return grown && (only_counts || creature->shape_count > 0 ||
                      FAIL(error, ERROR_MISSING_FIELD, "a creature needs at least one shape"));
 }
 
@@ -355,7 +360,7 @@ bool creature_grow(Creature *out, const Profile *profile, Arena *arena, Error *e
     if (!coat_check_defaults(profile, arena, error)) {
         return false;
     }
-    if (!grow_parts(out, arena, error)) {
+    if (!grow_parts(out, false, arena, error)) {
         return FAIL_WITHIN(error, "parts");
     }
     stand_on_ground(out);
@@ -365,11 +370,16 @@ bool creature_grow(Creature *out, const Profile *profile, Arena *arena, Error *e
 
 bool creature_grow_in_place(Creature *out, const Profile *profile, Arena *arena, Error *error) {
     *out = (Creature){.profile = profile};
-    if (!grow_parts(out, arena, error)) {
+    if (!grow_parts(out, false, arena, error)) {
         return FAIL_WITHIN(error, "parts");
     }
     place_frames(out);
     return true;
+}
+
+bool creature_count_copies(Creature *out, const Profile *profile, Arena *arena, Error *error) {
+    *out = (Creature){.profile = profile};
+    return grow_parts(out, true, arena, error);
 }
 
 bool creature_wears(const Creature *creature, CoatKind kind) {

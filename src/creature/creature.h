@@ -51,6 +51,8 @@ typedef struct {
 bool creature_grow(Creature *out, const Profile *profile, Arena *arena, Error *error);
 /* For scenery: the parts stay where they are written, and it has no bounds or size. */
 bool creature_grow_in_place(Creature *out, const Profile *profile, Arena *arena, Error *error);
+/* Fills in only the entries: no shape is read. */
+bool creature_count_copies(Creature *out, const Profile *profile, Arena *arena, Error *error);
 
 /* The entry of that name, or NO_PART and an error. */
 int creature_find_entry(const Creature *creature, const char *name, Error *error);

@@ -53,6 +53,11 @@ static bool read_idempotency_key(Ticket *ticket, Exchange *exchange, const cJSON
     return ticket->idempotency_key && ticket->fingerprint;
 }
 
+static bool check_is_open(Exchange *exchange) {
+    return !exchange->service->draining ||
+           FAIL(&exchange->error, ERROR_UNAVAILABLE, "the service is stopping");
+}
+
 /* Only so many requests are sealed at once. One that `builds` takes long enough to wait for a
  * bench, and leave its connection to others. */
 static bool seal(Parcel *out, Exchange *exchange, const cJSON *request, bool builds) {
@@ -67,10 +72,9 @@ static bool seal(Parcel *out, Exchange *exchange, const cJSON *request, bool bui
         while (sem_wait(&service->benches) != 0) {
         }
     }
-    bool sealed = (!service->draining ||
-                   FAIL(&exchange->error, ERROR_UNAVAILABLE, "the service is stopping")) &&
+    bool sealed = check_is_open(exchange) &&
                   parcel_seal(out, request, &holdings, &exchange->arena, &exchange->error) &&
-                  exchange_store(exchange);
+                  check_is_open(exchange) && exchange_store(exchange);
     if (builds) {
         sem_post(&service->benches);
     }

@@ -148,6 +148,7 @@ static bool run(Service *service, const Listener *listener, Crew *crew, Arena *a
     }
     bool served = server && crew_supervise(crew, error);
     service->draining = true;
+    service->workshop.closed = true;
     crew_close(crew);
     if (server) {
         server_stop(server);

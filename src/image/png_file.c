@@ -178,6 +178,12 @@ bool png_file_encode(Bytes *out, const PngFile *file, PngEffort effort, Arena *a
            (written || FAIL(error, ERROR_OUT_OF_MEMORY, "out of memory while encoding a PNG"));
 }
 
+bool png_file_check_name(const char *path, Error *error) {
+    const char *dot = strrchr(path, '.');
+    return (path[0] && (!dot || strchr(dot, '/') || path_has_suffix(dot, ".png"))) ||
+           FAIL(error, ERROR_BAD_PATH, "this writes a PNG, so \"%s\" should end in .png", path);
+}
+
 bool png_file_save(const char *path, const PngFile *file, PngEffort effort, Error *error) {
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
     Bytes content;

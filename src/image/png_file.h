@@ -18,4 +18,6 @@ bool png_file_decode(PngFile *out, Bytes content, Arena *arena, Error *error);
 bool png_file_load(PngFile *out, const char *path, Arena *arena, Error *error);
 
 bool png_file_encode(Bytes *out, const PngFile *file, PngEffort effort, Arena *arena, Error *error);
+/* Refuses a name to save under that has the suffix of another format. */
+bool png_file_check_name(const char *path, Error *error);
 bool png_file_save(const char *path, const PngFile *file, PngEffort effort, Error *error);

@@ -17,6 +17,7 @@ typedef struct {
     const Library *library;
     const char *chain[BUNDLE_MAX_DEPTH]; /* the files being read, outermost first */
     int depth;
+    const char *merged[BUNDLE_MAX_LAYERS]; /* the origin of each of the bundle's layers */
     Arena *arena;
     Error *error;
 } Loader;
@@ -79,6 +80,15 @@ static bool check_chain(const Loader *loader, const char *origin) {
                 BUNDLE_MAX_DEPTH);
 }
 
+/* What two bases both extend is merged once, or it would undo the first one's changes. */
+static bool is_merged(const Loader *loader, const char *origin) {
+    bool merged = false;
+    for (int i = 0; i < loader->bundle->layer_count; i++) {
+        merged |= same_origin(loader->merged[i], origin);
+    }
+    return merged;
+}
+
 static bool merge_bases(Loader *loader, const JsonDocument *layer) {
     static const Field extends = {.name = "extends", .type = FIELD_TEXTS};
     FieldReader reader = {.arena = loader->arena, .error = loader->error};
@@ -91,8 +101,9 @@ static bool merge_bases(Loader *loader, const JsonDocument *layer) {
         JsonDocument base;
         if (!find_base(&entry, loader, layer, bases.names[i]) ||
             !check_chain(loader, entry.origin) ||
-            !library_read(&base, loader->library, &entry, loader->arena, loader->error) ||
-            !merge_layer(loader, &base, entry.origin)) {
+            (!is_merged(loader, entry.origin) &&
+             !(library_read(&base, loader->library, &entry, loader->arena, loader->error) &&
+               merge_layer(loader, &base, entry.origin)))) {
             return false;
         }
     }
@@ -155,6 +166,7 @@ static bool merge_layer(Loader *loader, const JsonDocument *layer, const char *o
         !attachments_gather(loader->document, layer, loader->library, loader->arena, error)) {
         return json_blame(layer, error);
     }
+    loader->merged[bundle->layer_count] = origin;
     bundle->layers[bundle->layer_count++] = *layer;
     patch_merge(loader->document, layer->root);
     return true;

@@ -259,11 +259,17 @@ static bool parse_binary(Parser *parser, Value *out, int least_precedence, bool 
     if (!parse_unary(parser, out, live)) {
         return false;
     }
-    for (;;) {
+    for (bool has_compared = false;;) {
         Operator op = next_operator(parser);
         if (op == OPERATOR_COUNT || operators[op].precedence < least_precedence) {
             return true;
         }
+        bool compares = operators[op].precedence == operators[LESS].precedence;
+        if (compares && has_compared) {
+            return FAIL(parser->error, ERROR_BAD_EXPRESSION,
+                        "comparisons do not chain; write a < b && b < c");
+        }
+        has_compared = compares;
         accept(parser, operators[op].symbol);
         bool decided = (op == OR && out->number != 0) || (op == AND && out->number == 0);
         Value right;

@@ -65,7 +65,8 @@ static bool mix_colors(Value *out, const Value *arguments, const Scope *scope, E
         return false;
     }
     *out = value_color(color_mix(from, to, (float)share));
-    return true;
+    return share <= 2 || FAIL(error, ERROR_BAD_EXPRESSION,
+                              "colours mix by a share: write %g%% as %g", share, share / 100);
 }
 
 bool function_call(Value *out, const Function *function, const Value *arguments, const Scope *scope,
@@ -78,6 +79,9 @@ bool function_call(Value *out, const Function *function, const Value *arguments,
         if (!scope_to_number(&numbers[i], &arguments[i], error)) {
             return false;
         }
+    }
+    if (function->call == call_clamp && numbers[1] > numbers[2]) {
+        return FAIL(error, ERROR_BAD_EXPRESSION, "clamp takes a value, the least and the most");
     }
     *out = value_number(function->call(numbers, scope));
     return isfinite(out->number) || FAIL(error, ERROR_BAD_EXPRESSION, "%s(%g) has no finite value",

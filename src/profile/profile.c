@@ -229,6 +229,7 @@ static bool paths_meet(const char *a, const char *b) {
 }
 
 bool profile_has_own(const Profile *profile, const char *path) {
+    static const char genes[] = "genes.";
     const cJSON *own = profile->bundle->layers[profile->bundle->layer_count - 1].root;
     NameList variants = profile->options.variants;
     bool written = patch_find(own, path) != NULL;
@@ -239,7 +240,8 @@ bool profile_has_own(const Profile *profile, const char *path) {
     cJSON_ArrayForEach (change, profile->options.set) {
         written |= paths_meet(change->string, path);
     }
-    return written;
+    const char *gene = strncasecmp(path, genes, strlen(genes)) == 0 ? path + strlen(genes) : "";
+    return written || json_get(profile->options.gene, gene);
 }
 
 bool profile_blame(const Profile *profile, Error *error) {

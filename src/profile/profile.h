@@ -47,7 +47,7 @@ Scope profile_scope(const Profile *profile, const char *section, const char *nam
 bool profile_read(void *out, const FieldTable *table, const Profile *profile, const char *section,
                   Arena *arena, Error *error);
 
-/* Whether the profile's own file or the request's `set` has written at this path, and not only a
+/* Whether the profile's own file or the request has written at this path, and not only a
  * base. */
 bool profile_has_own(const Profile *profile, const char *path);
 

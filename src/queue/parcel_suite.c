@@ -5,6 +5,8 @@
 #include "accept/manifest.h"
 #include "shoot/layout.h"
 
+#include <limits.h>
+
 typedef struct {
     const cJSON *suite, *cases, *drafts;
     NameList uncovered;
@@ -171,9 +173,10 @@ static bool seal_own_goldens(const Packer *packer, NameList *uncovered) {
             suite_find_uncovered(uncovered, &packer->suite, sealer->arena, sealer->error));
 }
 
+/* It leaves room for what a worker adds to a name as it writes the file. */
 static bool check_file_name(const char *name, Error *error) {
-    return (name && path_is_plain(name) && !strchr(name, '/')) ||
-           FAIL(error, ERROR_BAD_PATH, "\"%s\" is not the name of a file", name ? name : "");
+    return (name && path_is_plain(name) && !strchr(name, '/') && strlen(name) < NAME_MAX - 32) ||
+           FAIL(error, ERROR_BAD_PATH, "\"%.80s\" is not the name of a file", name ? name : "");
 }
 
 static bool seal_sent_goldens(const Packer *packer) {

@@ -2,6 +2,7 @@
 
 #include "accept/check.h"
 #include "accept/manifest.h"
+#include "base/clock.h"
 #include "shoot/sheet.h"
 
 enum {
@@ -12,18 +13,28 @@ static _Atomic Hash *place_of(Workshop *workshop, Hash key) {
     return &workshop->sound[key % COUNT_OF(workshop->sound)];
 }
 
-static bool vet_takes(Vet *vet, Shoot *shoot) {
-    const Take *first = NULL;
-    for (int i = 0; i < shoot->take_count; i++) {
-        Take *take = shoot->takes[i];
-        first = first && first->bundle == take->bundle ? first : take;
-        bool builds = vet->workshop && (take->options.seed == first->options.seed ||
-                                        vet->others_built++ < VET_MOST_OTHERS_BUILT);
-        if (!take_vet(take, shoot, builds, vet->error)) {
-            return false;
-        }
+bool vet_has_time(const Vet *vet) {
+    return clock_ms() < vet->deadline && !(vet->workshop && vet->workshop->closed);
+}
+
+bool vet_builds(Vet *vet, bool is_first) {
+    return vet->workshop && (is_first || vet->others++ < VET_MOST_OTHERS_BUILT);
+}
+
+static void remember(const Vet *vet, Hash key) {
+    if (vet->workshop && vet_has_time(vet)) {
+        *place_of(vet->workshop, key) = key;
     }
-    return true;
+}
+
+static bool vet_takes(Vet *vet, Shoot *shoot) {
+    bool sound = true;
+    vet->others = 0;
+    for (int i = 0; sound && i < shoot->take_count && vet_has_time(vet); i++) {
+        bool is_first = i == 0 || shoot->takes[i]->bundle != shoot->takes[i - 1]->bundle;
+        sound = take_vet(shoot->takes[i], shoot, vet_builds(vet, is_first), vet->error);
+    }
+    return sound;
 }
 
 /* `folder` is "/CASE", as suite_case_folder gives it. */
@@ -59,7 +70,7 @@ static bool vet_case(Vet *vet, Shoot *shoot, const CheckRequest *request, int in
     if (!keep_cameras(vet, shoot, folder, request->reframe) || !vet_takes(vet, shoot)) {
         return false;
     }
-    *place_of(vet->workshop, source) = source;
+    remember(vet, source);
     return true;
 }
 
@@ -67,7 +78,7 @@ static bool vet_cases(Vet *vet, const CheckRequest *request) {
     const Suite *suite = &vet->sealer->sealed->suite;
     CaseChoice chosen;
     bool sound = check_choose_cases(&chosen, request, suite, vet->sealer->arena, vet->error);
-    for (int i = 0; sound && i < chosen.count; i++) {
+    for (int i = 0; sound && i < chosen.count && vet_has_time(vet); i++) {
         Shoot shoot;
         shoot_begin(&shoot);
         sound = vet_case(vet, &shoot, request, chosen.indices[i]) ||
@@ -99,7 +110,7 @@ static bool vet_job(Vet *vet, Shoot *shoot, const void *request) {
 }
 
 bool parcel_vet(Shoot *shoot, const Sealer *sealer, const void *request, Workshop *workshop) {
-    Vet vet = {sealer, workshop, .error = sealer->error};
+    Vet vet = {sealer, workshop, clock_ms() + 1000 * VET_MOST_SECONDS, .error = sealer->error};
     Hash key = json_hash(0, sealer->parcel->request);
     if (workshop && *place_of(workshop, key) == key) {
         return true;
@@ -107,8 +118,6 @@ bool parcel_vet(Shoot *shoot, const Sealer *sealer, const void *request, Worksho
     if (!vet_job(&vet, shoot, request)) {
         return false;
     }
-    if (workshop) {
-        *place_of(workshop, key) = key;
-    }
+    remember(&vet, key);
     return true;
 }

@@ -5,18 +5,23 @@
 #include "accept/perf.h"
 #include "queue/parcel_sealer.h"
 
+/* So that a long job is accepted in seconds. */
 enum {
-    /* Each profile's first seed is built, and so many individuals more. The rest are only read, so
-     * that a long job is accepted in seconds. */
-    VET_MOST_OTHERS_BUILT = 64
+    VET_MOST_OTHERS_BUILT = 64, /* in one case or job, besides each profile's first individual */
+    VET_MOST_SECONDS = 20       /* after these, the rest is left to the worker */
 };
 
 typedef struct {
     const Sealer *sealer;
     Workshop *workshop; /* NULL when nothing is built */
-    int others_built;
+    double deadline;    /* by clock_ms */
+    int others;         /* individuals so far */
     Error *error;
 } Vet;
+
+bool vet_has_time(const Vet *vet);
+/* Whether to build the next individual, or only read it. */
+bool vet_builds(Vet *vet, bool is_first);
 
 /* It comes last, once all is sealed. `shoot` is from parcel_plan, and `workshop` may be NULL. */
 bool parcel_vet(Shoot *shoot, const Sealer *sealer, const void *request, Workshop *workshop);

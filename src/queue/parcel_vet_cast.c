@@ -2,6 +2,7 @@
 
 #include "accept/determinism.h"
 #include "accept/sweep.h"
+#include "export/explain.h"
 
 /* As one picture at each level that the kind builds. */
 static bool vet_individual(const Vet *vet, const Bundle *bundle, PictureRequest picture,
@@ -28,32 +29,45 @@ static bool vet_individual(const Vet *vet, const Bundle *bundle, PictureRequest 
 static bool vet_every_seed(Vet *vet, const Bundle *bundle, PictureRequest picture,
                            NumberList seeds) {
     bool sound = true;
-    for (int i = 0; sound && i < max_int(seeds.count, 1); i++) {
+    for (int i = 0; sound && i < max_int(seeds.count, 1) && vet_has_time(vet); i++) {
         ProfileOptions *options = &picture.subject.options;
         options->seed = seeds.count > 0 ? (uint32_t)seeds.values[i] : options->seed;
-        sound = vet_individual(vet, bundle, picture,
-                               i == 0 || vet->others_built++ < VET_MOST_OTHERS_BUILT);
+        sound = vet_individual(vet, bundle, picture, vet_builds(vet, i == 0));
     }
     return sound;
 }
 
-/* A fault that only some seeds have is what a sweep is there to find. */
+/* A fault that only some seeds have is what a sweep is there to find. One that many have in the
+ * same words names no seed, and is the profile's. */
 static bool vet_any_seed(const Vet *vet, const Bundle *bundle, PictureRequest picture,
                          NumberList seeds) {
     uint32_t from = picture.subject.options.seed;
-    int count =
-        seeds.count > 0 ? min_int(seeds.count, VET_MOST_OTHERS_BUILT) : VET_MOST_OTHERS_BUILT;
+    int count = seeds.count > 0 ? seeds.count : SWEEP_DEFAULT_SEEDS;
     Error first = {0};
-    for (int i = 0; i < count; i++) {
+    for (int i = 0, alike = 0; i < count && alike < VET_MOST_OTHERS_BUILT; i++) {
         picture.subject.options.seed =
             seeds.count > 0 ? (uint32_t)seeds.values[i] : from + (uint32_t)i;
-        if (vet_individual(vet, bundle, picture, true)) {
+        if (!vet_has_time(vet) || vet_individual(vet, bundle, picture, true)) {
             return true;
         }
         first = i == 0 ? *vet->error : first;
+        alike += strcmp(first.message, vet->error->message) == 0;
     }
     *vet->error = first;
     return false;
+}
+
+/* It takes no longer to do than to vet. */
+static bool vet_explanation(const Vet *vet, const Bundle *bundle, const ProfileOptions *options) {
+    Arena arena = arena_make(ARENA_JOB_LIMIT);
+    cJSON *result = json_own(cJSON_CreateObject(), &arena, vet->error);
+    Profile profile;
+    Subject subject;
+    bool sound = result && profile_resolve(&profile, bundle, options, &arena, vet->error) &&
+                 subject_open(&subject, &profile, &arena, vet->error) &&
+                 (!vet->workshop || explain_subject(result, &subject, &arena, vet->error));
+    arena_free(&arena);
+    return sound;
 }
 
 /* An export has a pose and a level, but no camera. */
@@ -77,13 +91,15 @@ static bool vet_profiles(Vet *vet, Cast cast, const void *request) {
     const Parcel *parcel = vet->sealer->parcel;
     PictureRequest picture = as_picture(vet, request);
     bool sound = true;
-    for (const Bundle *bundle = cast.bundles; sound && bundle < cast.bundles + cast.count;
-         bundle++) {
+    for (const Bundle *bundle = cast.bundles;
+         sound && bundle < cast.bundles + cast.count && vet_has_time(vet); bundle++) {
         if (parcel_is(parcel, SERVED_SWEEP)) {
             sound = vet_any_seed(vet, bundle, picture, ((const SweepRequest *)request)->seeds);
         } else if (parcel_is(parcel, SERVED_DETERMINISM)) {
             sound =
                 vet_every_seed(vet, bundle, picture, ((const DeterminismRequest *)request)->seeds);
+        } else if (parcel_is(parcel, SERVED_EXPLAIN)) {
+            sound = vet_explanation(vet, bundle, &picture.subject.options);
         } else {
             sound = vet_individual(vet, bundle, picture, true);
         }

@@ -111,6 +111,8 @@ static const struct {
     {"scene", 39, 18, 0.55F},
 };
 
+const Choices standard_view_names = CHOICES(standard_views);
+
 static bool read_cameras(Staging *staging, const Profile *profile, Arena *arena, Error *error) {
     int count = cJSON_GetArraySize(profile->spec.cameras) + COUNT_OF(standard_views);
     staging->cameras = ARENA_NEW(arena, NamedCamera, count, error);

@@ -40,6 +40,7 @@ typedef struct {
 } CameraSpec;
 
 extern const FieldTable ink_table, light_table, world_table, camera_table;
+extern const Choices standard_view_names;
 
 typedef struct {
     const char *name;

@@ -1,13 +1,27 @@
 #include "scene/subject.h"
 
+#include "scene/framing.h"
+
 static bool check_states(const Rig *rig, Arena *arena, Error *error) {
     for (int state = 0; state < rig->state_count; state++) {
         Timeline unused;
         if (!timeline_make(&unused, rig, state, (FieldMap){0}, arena, error)) {
             return false;
         }
+        if (rig->toy && !plush_check_time(rig->states[state].spec.time, error)) {
+            return FAIL_WITHIN(error, "states.%s", rig->states[state].name);
+        }
     }
     return true;
+}
+
+static bool check_position(const Subject *subject, CameraSpec spec, Error *error) {
+    Pose rest;
+    if (!pose_make(&rest, &subject->rig, subject->arena, error)) {
+        return false;
+    }
+    pose_set(&rest, &subject->rig, (Moment){0});
+    return framing_aim(&spec, subject, &rest, error);
 }
 
 static bool check_aims(const Subject *subject, Error *error) {
@@ -20,6 +34,9 @@ static bool check_aims(const Subject *subject, Error *error) {
             (camera->spec.aim && subject->creature.entries[entry].count == 0 &&
              !FAIL(error, ERROR_CONFLICT, "this individual has no %s", camera->spec.aim))) {
             return FAIL_WITHIN(error, "cameras.%s.aim", camera->name);
+        }
+        if (given(camera->spec.position.x) && !check_position(subject, camera->spec, error)) {
+            return FAIL_WITHIN(error, "cameras.%s.position", camera->name);
         }
     }
     return true;
@@ -50,18 +67,20 @@ static bool read_rules(Subject *subject, Error *error) {
 
 bool subject_open(Subject *out, const Profile *profile, Arena *arena, Error *error) {
     *out = (Subject){.profile = profile, .arena = arena};
-    bool opened =
-        creature_grow(&out->creature, profile, arena, error) &&
-        budget_read(&out->limits, profile, arena, error) &&
-        budget_check(&out->limits, &(Counts){out->creature.shape_count}, profile, error) &&
-        rig_build(&out->rig, &out->creature, arena, error) &&
-        check_states(&out->rig, arena, error) &&
-        faces_place(&out->faces, &out->creature, arena, error) &&
-        clearing_find(&out->clearing, &out->creature, &out->faces, arena, error) &&
-        profile_read(&out->lod, &lod_table, profile, "lod", arena, error) &&
-        staging_read(&out->staging, profile, arena, error) && check_aims(out, error) &&
-        read_rules(out, error);
+    bool opened = creature_grow(&out->creature, profile, arena, error);
     out->size = out->creature.size * profile->spec.scale;
+    opened = opened && budget_read(&out->limits, profile, arena, error) &&
+             budget_check(&out->limits, &(Counts){out->creature.shape_count}, profile, error) &&
+             rig_build(&out->rig, &out->creature, arena, error) &&
+             check_states(&out->rig, arena, error) &&
+             faces_place(&out->faces, &out->creature, arena, error) &&
+             clearing_find(&out->clearing, &out->creature, &out->faces, arena, error) &&
+             profile_read(&out->lod, &lod_table, profile, "lod", arena, error) &&
+             (out->lod.above_pixels.x >= out->lod.above_pixels.y ||
+              FAIL_AT(error, "lod.above_pixels", ERROR_OUT_OF_RANGE,
+                      "the greater height comes first")) &&
+             staging_read(&out->staging, profile, arena, error) && check_aims(out, error) &&
+             read_rules(out, error);
     for (int i = 0; opened && i < out->creature.part_count; i++) {
         const Part *part = &out->creature.parts[i];
         out->longest_pile =

@@ -1,11 +1,18 @@
 #include "scene/warnings_survey.h"
 
+#include "base/clock.h"
+#include "profile/attachments.h"
+
 #include <stdio.h>
 
 FieldPath path_to(const char *path, const char *step) {
     FieldPath out;
     snprintf(out.text, sizeof out.text, "%.190s%s%.64s", path, path[0] ? "." : "", step);
     return out;
+}
+
+bool survey_has_time(const Survey *survey) {
+    return clock_ms() < survey->deadline;
 }
 
 bool survey_is_cleared(const Survey *survey, const char *path) {
@@ -19,7 +26,7 @@ void survey_clear(const Survey *survey, const char *path) {
 void survey_report(const Survey *survey, const char *path, const char *word, const Error *warning) {
     FieldPath narrow = path_to(path, word ? word : "");
     const char *key = word ? narrow.text : path;
-    if (!json_get(survey->findings, key)) {
+    if (!survey->only_clears && !json_get(survey->findings, key) && survey_has_time(survey)) {
         Error placed = *warning;
         error_prefix(&placed, "%s", path);
         profile_blame(survey->profile, &placed);
@@ -39,12 +46,14 @@ void survey_suspect(const Survey *survey, const char *path, const char *reason) 
 static void look_at(Survey *survey, const Bundle *bundle, ProfileOptions options, bool whole) {
     Arena arena = arena_make(ARENA_JOB_LIMIT);
     Profile profile;
-    if (profile_resolve(&profile, bundle, &options, &arena, &(Error){0})) {
+    if (survey_has_time(survey) &&
+        profile_resolve(&profile, bundle, &options, &arena, &(Error){0})) {
         survey->profile = &profile;
         if (whole) {
             survey_settings(survey);
             survey_names(survey);
             survey_states(survey);
+            survey_cameras(survey);
             survey_words(survey);
             survey_removals(survey);
         }
@@ -73,36 +82,58 @@ static bool lacks_a_part(const Survey *survey) {
     return lacks;
 }
 
-static void add_warning(cJSON *holder, const cJSON *warning) {
-    cJSON *list = json_get(holder, "warnings");
-    cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(holder, "warnings"),
-                         json_copy(warning));
-}
-
-void warnings_add(cJSON *holder, const Bundle *bundle, const ProfileOptions *options) {
-    Survey survey = {.findings = cJSON_CreateObject()};
+static void look_at_all(Survey *survey, const Bundle *bundle, const ProfileOptions *options) {
     ProfileOptions unpinned = {options->seed, .set = options->set};
     int forms = 1 + cJSON_GetArraySize(bundle_variants(bundle));
     for (int form = 0; form < forms; form++) {
-        look_at_form(&survey, bundle, unpinned, form, true);
+        look_at_form(survey, bundle, unpinned, form, true);
     }
     if (options->variants.count > 1 || options->gene) {
-        look_at(&survey, bundle, *options, true);
+        look_at(survey, bundle, *options, true);
     }
+    /* What `set` has made idle is no fault of the file's. */
     if (options->set) {
-        look_at(&survey, bundle, (ProfileOptions){options->seed}, true);
+        survey->only_clears = true;
+        look_at(survey, bundle, (ProfileOptions){options->seed}, true);
+        survey->only_clears = false;
     }
-    for (unpinned.seed = 1; lacks_a_part(&survey) && unpinned.seed <= SURVEY_SEEDS;
+    for (unpinned.seed = 1; lacks_a_part(survey) && unpinned.seed <= SURVEY_SEEDS;
          unpinned.seed++) {
-        look_at_form(&survey, bundle, unpinned, (int)unpinned.seed % forms, false);
+        look_at_form(survey, bundle, unpinned, (int)unpinned.seed % forms, false);
     }
+}
+
+/* Takes `warning`. */
+static void add_warning(cJSON *holder, cJSON *warning) {
+    cJSON *list = json_get(holder, "warnings");
+    if (!cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(holder, "warnings"), warning)) {
+        cJSON_Delete(warning);
+    }
+}
+
+void warnings_add(cJSON *holder, const Bundle *bundle, const ProfileOptions *options) {
+    Survey survey = {.findings = cJSON_CreateObject(),
+                     .deadline = clock_ms() + 1000 * SURVEY_MOST_SECONDS};
+    Bundle without_meshes = *bundle;
+    cJSON *document = json_copy(bundle->document);
+    attachments_abridge(document);
+    without_meshes.document = document;
+    look_at_all(&survey, &without_meshes, options);
+    bool is_whole = survey_has_time(&survey);
     const cJSON *finding;
     cJSON_ArrayForEach (finding, survey.findings) {
-        if (cJSON_IsObject(finding)) {
-            add_warning(holder, finding);
+        if (is_whole && cJSON_IsObject(finding)) {
+            add_warning(holder, json_copy(finding));
         }
     }
+    if (!is_whole) {
+        Error warning;
+        error_set(&warning, ERROR_LIMIT, "%s is too large to be searched for slips in %d s",
+                  json_text(document, "name"), SURVEY_MOST_SECONDS);
+        add_warning(holder, json_from_error(&warning));
+    }
     cJSON_Delete(survey.findings);
+    cJSON_Delete(document);
 }
 
 static bool is_given(const cJSON *fields, const char *name) {
@@ -122,9 +153,7 @@ void warnings_add_for_request(cJSON *holder, const cJSON *fields) {
             error_set(&warning, ERROR_NO_EFFECT, "this has no effect %s `%s`",
                       pairs[i].needs ? "without" : "beside", pairs[i].other);
             error_prefix(&warning, "%s", pairs[i].field);
-            cJSON *object = json_from_error(&warning);
-            add_warning(holder, object);
-            cJSON_Delete(object);
+            add_warning(holder, json_from_error(&warning));
         }
     }
 }

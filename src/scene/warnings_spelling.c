@@ -1,8 +1,13 @@
 /* Names that a profile coins by using them, so that a slip makes a new one in place of an error. */
 #include "scene/warnings_survey.h"
 
+#include "creature/face_spec.h"
 #include "profile/patch.h"
+#include "scene/staging.h"
 #include "sim/rig.h"
+
+/* A state has a vote for each motion that names it. */
+#define LISTED_VOTES 1e9
 
 /* Stricter than a suggestion for a name that is known to be wrong, and walk2 is no slip for walk1.
  */
@@ -27,50 +32,69 @@ static const cJSON *next_state(const cJSON *motion, const cJSON *previous) {
     return cJSON_IsString(next) ? next : NULL;
 }
 
-/* Of two that are alike, the one that more motions name is meant, or else the earlier. */
-static const char *state_meant(const cJSON *votes, const char *name) {
+/* Of two that are alike, the one with more votes is meant, or else the earlier. */
+static void doubt_state(const Survey *survey, const cJSON *votes, const char *name,
+                        const char *path) {
+    double own = json_number(votes, name);
     bool is_earlier = true;
-    for (const cJSON *other = votes->child; other; other = other->next) {
-        double lead = other->valuedouble - json_number(votes, name);
+    const cJSON *other;
+    cJSON_ArrayForEach (other, votes) {
         is_earlier &= !name_equal(other->string, name);
-        if ((lead > 0 || (lead == 0 && is_earlier)) && is_slip(name, other->string)) {
-            return other->string;
+        if (own < LISTED_VOTES &&
+            (other->valuedouble > own || (other->valuedouble == own && is_earlier)) &&
+            is_slip(name, other->string)) {
+            Error slip;
+            error_set(&slip, ERROR_LIKELY_SLIP,
+                      "\"%s\" and \"%s\" are two states; if both are meant, list both in `states`",
+                      name, other->string);
+            survey_report(survey, path, name, &slip);
         }
     }
-    return NULL;
 }
 
 void survey_states(const Survey *survey) {
-    const double declared = 1e6;
     const ProfileSpec *spec = &survey->profile->spec;
     cJSON *votes = cJSON_CreateObject();
     const cJSON *each;
-    add_vote(votes, RIG_RESTING_STATE, declared);
+    add_vote(votes, RIG_RESTING_STATE, LISTED_VOTES);
     cJSON_ArrayForEach (each, spec->states) {
-        add_vote(votes, each->string, declared);
+        bool for_resting =
+            is_slip(each->string, RIG_RESTING_STATE) && !json_get(spec->states, RIG_RESTING_STATE);
+        add_vote(votes, each->string, for_resting ? 1 : LISTED_VOTES);
     }
     cJSON_ArrayForEach (each, spec->motions) {
-        for (const cJSON *state = next_state(each, NULL); state; state = next_state(each, state)) {
+        for (const cJSON *state = next_state(each, NULL); state && survey_has_time(survey);
+             state = next_state(each, state)) {
             add_vote(votes, state->valuestring, 1);
         }
     }
+    cJSON_ArrayForEach (each, spec->states) {
+        doubt_state(survey, votes, each->string, path_to("states", each->string).text);
+    }
     cJSON_ArrayForEach (each, spec->motions) {
-        for (const cJSON *state = next_state(each, NULL); state; state = next_state(each, state)) {
-            const char *name = state->valuestring;
-            const char *meant =
-                votes && json_number(votes, name) < declared ? state_meant(votes, name) : NULL;
-            if (meant) {
-                Error slip;
-                error_set(&slip, ERROR_LIKELY_SLIP,
-                          "\"%s\" makes a new state beside \"%s\"; if both are meant, list both in "
-                          "`states`",
-                          name, meant);
-                survey_report(survey, path_to(path_to("motions", each->string).text, "state").text,
-                              name, &slip);
-            }
+        for (const cJSON *state = next_state(each, NULL); state && survey_has_time(survey);
+             state = next_state(each, state)) {
+            doubt_state(survey, votes, state->valuestring,
+                        path_to(path_to("motions", each->string).text, "state").text);
         }
     }
     cJSON_Delete(votes);
+}
+
+void survey_cameras(const Survey *survey) {
+    const cJSON *cameras = survey->profile->spec.cameras;
+    const cJSON *camera;
+    cJSON_ArrayForEach (camera, cameras) {
+        for (int i = 0; i < standard_view_names.count; i++) {
+            const char *view = choice_name(&standard_view_names, i);
+            if (is_slip(camera->string, view) && !json_get(cameras, view)) {
+                Error slip;
+                error_set(&slip, ERROR_LIKELY_SLIP, "this is a new view; did you mean \"%s\"?",
+                          view);
+                survey_report(survey, path_to("cameras", camera->string).text, NULL, &slip);
+            }
+        }
+    }
 }
 
 typedef struct {
@@ -102,6 +126,9 @@ static void check_option(const WordSearch *search, const char *gene, const cJSON
 static void see_comparison(void *context, const char *name, const char *word) {
     const WordSearch *search = context;
     const ProfileSpec *spec = &search->survey->profile->spec;
+    if (!survey_has_time(search->survey)) {
+        return;
+    }
     const cJSON *options = json_get(json_get(spec->genes, name), "pick");
     if (options) {
         check_option(search, name, options, word);
@@ -132,7 +159,8 @@ void survey_words(const Survey *survey) {
     const cJSON *words;
     cJSON_ArrayForEach (words, search.compared) {
         const char *value = json_text(survey->profile->spec.traits, words->string);
-        for (const cJSON *word = words->child; word && !json_get(words, value); word = word->next) {
+        for (const cJSON *word = json_get(words, value) ? NULL : words->child; word;
+             word = word->next) {
             if (is_slip(value, word->string)) {
                 Error slip;
                 error_set(&slip, ERROR_LIKELY_SLIP,
@@ -144,35 +172,62 @@ void survey_words(const Survey *survey) {
     cJSON_Delete(search.compared);
 }
 
-static bool is_in_some_file(const Bundle *bundle, const char *path) {
-    bool found = false;
+/* What the last file that writes at the path has there, in itself or in a variant. */
+static const cJSON *last_written(const Bundle *bundle, const char *path) {
+    const cJSON *last = NULL;
+    const cJSON *variant;
+    cJSON_ArrayForEach (variant, bundle_variants(bundle)) {
+        const cJSON *written = patch_find(variant, path);
+        last = written && !cJSON_IsNull(written) ? written : last;
+    }
     for (int i = 0; i < bundle->layer_count; i++) {
         const cJSON *written = patch_find(bundle->layers[i].root, path);
-        found |= written && !cJSON_IsNull(written);
+        last = written && !cJSON_IsNull(written) ? written : last;
     }
-    return found;
+    return last;
+}
+
+/* `owner` is what is left where `name` has been set to null. */
+static void doubt_removal(const Survey *survey, const cJSON *owner, const char *name,
+                          const char *path) {
+    const cJSON *removed = last_written(survey->profile->bundle, path);
+    const Field *feature =
+        name_equal(json_text(owner, "shape"), "face") ? fields_find(&face_table, name) : NULL;
+    Error slip = {0};
+    if (feature && !cJSON_IsFalse(removed)) {
+        error_set(&slip, ERROR_LIKELY_SLIP, "null gives the default %s; for none, write false",
+                  name);
+    }
+    for (int i = 0; !removed && i < COUNT_OF(entry_sections); i++) {
+        if (owner == json_get(survey->profile->document, entry_sections[i].name)) {
+            json_require(owner, name, entry_sections[i].entry, &slip);
+            slip.code = ERROR_LIKELY_SLIP;
+        }
+    }
+    for (const cJSON *left = removed ? NULL : owner->child; left; left = left->next) {
+        if (is_slip(name, left->string)) {
+            error_set(&slip, ERROR_LIKELY_SLIP, "this removes nothing; did you mean \"%s\"?",
+                      left->string);
+        }
+    }
+    if (slip.code != ERROR_NONE) {
+        survey_report(survey, path, NULL, &slip);
+    }
 }
 
 /* `patched` is what `patch` has been applied to. */
 static void search_removals(const Survey *survey, const cJSON *patch, const cJSON *patched,
                             const char *path) {
-    for (const cJSON *change = cJSON_IsObject(patch) && cJSON_IsObject(patched) ? patch->child
-                                                                                : NULL;
-         change; change = change->next) {
-        if (cJSON_IsObject(change)) {
+    if (!cJSON_IsObject(patch) || !cJSON_IsObject(patched)) {
+        return;
+    }
+    for (const cJSON *change = patch->child; change; change = change->next) {
+        if (cJSON_IsObject(change) && survey_has_time(survey)) {
             search_removals(survey, change, json_get(patched, change->string),
                             path_to(path, change->string).text);
-        }
-        for (const cJSON *left = cJSON_IsNull(change) ? patched->child : NULL; left;
-             left = left->next) {
-            FieldPath removed = path_to(path, change->string);
-            if (is_slip(change->string, left->string) &&
-                !is_in_some_file(survey->profile->bundle, removed.text)) {
-                Error slip;
-                error_set(&slip, ERROR_LIKELY_SLIP, "this removes nothing; did you mean \"%s\"?",
-                          left->string);
-                survey_report(survey, removed.text, NULL, &slip);
-            }
+        } else if (cJSON_IsNull(change) && !json_get(patched, change->string) &&
+                   survey_has_time(survey)) {
+            doubt_removal(survey, patched, change->string, path_to(path, change->string).text);
         }
     }
 }

@@ -5,13 +5,19 @@
 #include "scene/warnings.h"
 
 enum {
-    SURVEY_SEEDS = 200
+    SURVEY_SEEDS = 200,
+    SURVEY_MOST_SECONDS = 3
 };
 
 typedef struct {
     const Profile *profile; /* the form in hand */
     cJSON *findings;        /* by path: a warning, or true once it is seen to have an effect */
+    bool only_clears;       /* this form is not one that was asked for */
+    double deadline;        /* by clock_ms */
 } Survey;
+
+/* Names are compared in pairs, so thousands of them would take minutes. */
+bool survey_has_time(const Survey *survey);
 
 bool survey_is_cleared(const Survey *survey, const char *path);
 void survey_clear(const Survey *survey, const char *path);
@@ -30,6 +36,7 @@ void survey_parts(const Survey *survey, Arena *arena);
 
 /* warnings_spelling.c */
 void survey_states(const Survey *survey);
+void survey_cameras(const Survey *survey);
 void survey_words(const Survey *survey);
 void survey_removals(const Survey *survey);
 

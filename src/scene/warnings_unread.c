@@ -23,7 +23,7 @@ void survey_names(const Survey *survey) {
         const cJSON *entry;
         cJSON_ArrayForEach (entry, json_get(document, sections[i])) {
             FieldPath path = path_to(sections[i], entry->string);
-            if (survey_is_cleared(survey, path.text)) {
+            if (!survey_has_time(survey) || survey_is_cleared(survey, path.text)) {
                 continue;
             }
             if (is_read(document, entry, i == 0)) {
@@ -42,7 +42,8 @@ static FieldPath path_of_when(const cJSON *part) {
 /* A `when` that is plain false, or that reads a trait, is a switch that someone may leave off. */
 static bool is_in_doubt(const Survey *survey, const cJSON *part) {
     const cJSON *when = json_get(part, "when");
-    bool doubted = cJSON_IsString(when) && !name_equal(when->valuestring, "false") &&
+    bool doubted = cJSON_IsString(when) && survey_has_time(survey) &&
+                   !name_equal(when->valuestring, "false") &&
                    !survey_is_cleared(survey, path_of_when(part).text) &&
                    profile_has_own(survey->profile, path_of_when(part).text);
     Bindings traits = survey->profile->scope.traits;
@@ -59,7 +60,7 @@ void survey_parts(const Survey *survey, Arena *arena) {
         any |= is_in_doubt(survey, part);
     }
     Creature creature;
-    if (!any || !creature_grow_in_place(&creature, survey->profile, arena, &(Error){0})) {
+    if (!any || !creature_count_copies(&creature, survey->profile, arena, &(Error){0})) {
         return;
     }
     for (const PartEntry *entry = creature.entries; entry < creature.entries + creature.entry_count;

@@ -55,8 +55,10 @@ static bool is_coated_with_a_face(Question question) {
            on_some_part((Question){question.document, .what = "coat"});
 }
 
-static bool is_not_furry(Question question) {
-    return !name_equal(json_text(json_get(question.owner, "coat"), "kind"), "fur");
+/* A part's ink runs a little way onto those that it blends with. */
+static bool may_be_inked(Question question) {
+    return !name_equal(json_text(json_get(question.owner, "coat"), "kind"), "fur") ||
+           on_some_part((Question){question.document, .what = "blend"});
 }
 
 static bool is_toon(Question question) {
@@ -123,7 +125,7 @@ static const struct {
     {"parts.*", {"aim"}, beside, "surface", "the part has no `surface`"},
     {"parts.*", {"blend"}, rides_anything, NULL, "the part is `on` nothing"},
     {"parts.*", {"zone"}, is_coated_with_a_face, NULL, "it needs a face and a coat"},
-    {"parts.*", {"outline"}, is_not_furry, NULL, "fur is never inked"},
+    {"parts.*", {"outline"}, may_be_inked, NULL, "fur is never inked"},
     {"parts.*",
      {"sit", "stand", "hang", "wave", "sweep"},
      in_profile,
@@ -183,7 +185,8 @@ static void find_owners(const Survey *survey, int rule, const cJSON *node, const
     size_t length = strcspn(steps, ".");
     for (const cJSON *member = node->child; member; member = member->next) {
         if (cJSON_IsObject(member) &&
-            (steps[0] == '*' || name_equal_span(member->string, steps, length))) {
+            (steps[0] == '*' || name_equal_span(member->string, steps, length)) &&
+            survey_has_time(survey)) {
             find_owners(survey, rule, member, path_to(path, member->string).text,
                         steps + length + (steps[length] == '.'));
         }

@@ -91,7 +91,9 @@ static bool plan_views(Planner *planner) {
     static const char *const views[] = {"front", "side", "three-quarter", "distant"};
     planner->starts_row = true;
     for (int i = 0; i < COUNT_OF(views); i++) {
-        if (!add_tile(planner, from_view(planner, views[i]), views[i], views[i])) {
+        PictureRequest request = from_view(planner, views[i]);
+        request.azimuth = NAN; /* the front is the front */
+        if (!add_tile(planner, request, views[i], views[i])) {
             return false;
         }
     }
@@ -319,6 +321,7 @@ static bool check_fields_apply(const SheetRequest *request, Error *error) {
          layout == LAYOUT_FILMSTRIP || layout == LAYOUT_TURNTABLE},
         {"duration", given(request->duration), layout == LAYOUT_FILMSTRIP},
         {"view", !name_equal(request->picture.view, "three-quarter"), layout != LAYOUT_VIEWS},
+        {"azimuth", given(request->picture.azimuth), layout != LAYOUT_VIEWS},
         {"lod", request->picture.lod != FIELD_ABSENT, layout != LAYOUT_LOD},
     };
     for (int i = 0; i < COUNT_OF(fields); i++) {

@@ -45,8 +45,13 @@ static cJSON *read_stored_request(const char *path, Arena *arena, Error *error) 
     return NULL;
 }
 
-/* `set` and `gene` add to what is stored; any other field replaces it. */
+/* `set` and `gene` add to what is stored; any other field replaces it. A new view has its own
+ * angles. */
 static void overlay(cJSON *stored, const cJSON *fields) {
+    if (json_get(fields, "view")) {
+        json_remove(stored, "azimuth");
+        json_remove(stored, "elevation");
+    }
     const cJSON *field;
     cJSON_ArrayForEach (field, fields) {
         cJSON *old = json_get(stored, field->string);
@@ -76,11 +81,8 @@ static bool choose_output(Order *order, Shoot *shoot, Error *error) {
     const OrderFiles *files = &order->request.files;
     const char *name = json_text(shoot->cast.bundles[0].document, "name");
     if (files->output) {
-        const char *dot = strrchr(files->output, '.');
         order->output = files->output;
-        return (files->output[0] && (!dot || strchr(dot, '/') || path_has_suffix(dot, ".png"))) ||
-               FAIL_AT(error, "output", ERROR_BAD_PATH,
-                       "this writes a PNG, so \"%s\" should end in .png", files->output);
+        return png_file_check_name(files->output, error) || FAIL_WITHIN(error, "output");
     }
     Error unused;
     order->output =
@@ -167,7 +169,11 @@ bool order_close(const Order *order, Shoot *shoot, cJSON *result, Error *error) 
         summary_add_tile(result, shoot->tiles[0]);
     }
     warnings_add_for_request(result, order->json);
-    cast_add_warnings(result, shoot->cast, &order->request.sheet.picture.subject.options);
+    /* Whoever repeats a picture as it is has no profile to mend. */
+    const ProfileOptions *options = &order->request.sheet.picture.subject.options;
+    if (!order->request.files.from || options->set) {
+        cast_add_warnings(result, shoot->cast, options);
+    }
     summary_add_maker(result, shoot);
     json_put(result, "timings_ms", summary_timings(shoot));
     return true;

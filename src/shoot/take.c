@@ -26,13 +26,13 @@ static void lap(Stagehand *hand, double *total) {
     hand->lap_started = now;
 }
 
-/* A shelf is one job's, so the events need no place in the key. */
+/* An envelope holds the base and every variant. A shelf is one job's, so the events need no place
+ * in the key. */
 static bool measure(Envelope *out, Stagehand *hand, int state, FieldMap events) {
     const Take *take = hand->take;
     Arena *arena = hand->subject.arena;
-    const cJSON *variants = bundle_variants(take->bundle);
     Hash key = hash_string(HASH_VALUE(take->profile.hash, state), "envelope");
-    key = variants ? json_hash(key, variants) : key;
+    key = bundle_variants(take->bundle) ? json_hash(key, take->bundle->document) : key;
     out->points = shelf_take(hand->subject.shelf, key, sizeof(Vec3), &out->count, arena);
     if (out->points) {
         return true;

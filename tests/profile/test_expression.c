@@ -33,6 +33,7 @@ TEST(arithmetic_follows_the_usual_rules) {
         {"coat != honey", 0},
         {"i == 1 ? 1 : 1/0", 1},
         {"0 && 1/0", 0},
+        {"1 < S && S < 3 == i > 0", 1},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Value value;
@@ -60,6 +61,9 @@ TEST(mistakes_are_refused_even_in_a_branch_not_taken) {
         {"0,5", ERROR_BAD_EXPRESSION},
         {"2S", ERROR_BAD_EXPRESSION},
         {"[1][i]", ERROR_BAD_EXPRESSION},
+        {"0 && 1 < S < 3", ERROR_BAD_EXPRESSION},
+        {"clamp(S, 3, 1)", ERROR_BAD_EXPRESSION},
+        {"mix(red, blue, 50)", ERROR_BAD_EXPRESSION},
         {"min(1)", ERROR_BAD_EXPRESSION},
         {"", ERROR_BAD_EXPRESSION},
         {"1 ? 2 : Z", ERROR_UNKNOWN_NAME},

@@ -16,6 +16,16 @@ TEST(extends_merges_objects_replaces_lists_and_removes_with_null) {
     assert_string_equal(child->profile->spec.title, "child");
 }
 
+TEST(two_bases_with_one_parent_both_keep_their_changes) {
+    write_json("base.json", BASE);
+    write_json("gold.json", "{'extends': 'base', 'parts': {'body': {'color': 'gold'}}}");
+    write_json("bare.json", "{'extends': './base.json', 'parts': {'hat': null}}");
+    write_json("both.json", "{'extends': ['gold', 'bare']}");
+    const Subject *both = subject_of("both.json", 1);
+    assert_int_equal(both->creature.part_count, 1);
+    assert_string_equal(color_name(part_of(both, "body", 0)->spec.color), "gold");
+}
+
 TEST(variants_come_before_set_and_keep_their_nulls) {
     write_json("base.json", BASE);
     write_json("child.json",
@@ -94,6 +104,7 @@ TEST(removing_a_part_that_is_not_there_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(extends_merges_objects_replaces_lists_and_removes_with_null),
+        CASE(two_bases_with_one_parent_both_keep_their_changes),
         CASE(variants_come_before_set_and_keep_their_nulls),
         CASE(set_reaches_into_lists_and_refuses_a_path_that_leads_nowhere),
         CASE(an_error_names_the_file_and_line_that_wrote_the_field),

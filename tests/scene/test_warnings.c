@@ -68,6 +68,10 @@ TEST(slips_and_idle_names_are_found_and_what_is_meant_is_left_alone) {
         {MOTIONS("'walk'", "'idel'", ""), "motions.b.state "},
         {MOTIONS("'walk'", "'talk'", ", 'states': {'walk': {}, 'talk': {}}"), ""},
         {MOTIONS("'walk1'", "['walk2', 'WALK1']", ""), ""},
+        {WITH("", "", ", 'states': {'idel': {}}"), "states.idel "},
+        {WITH("", "", ", 'cameras': {'frnt': {}, 'portrait': {}}"), "cameras.frnt "},
+        {WITH("", "", ", 'variants': {'v': {'parts': {'wing': null}}}"), "variants.v.parts.wing "},
+        {"{'extends': 'fox_cub', 'parts': {'face': {'blush': null}}}", "parts.face.blush "},
         {HORN_WHEN("i == 3", ""), "parts.horn.when "},
         {HORN_WHEN("S > 2", ", 'genes': {'S': {'between': [0, 1]}}"), "parts.horn.when "},
         {HORN_WHEN("S > .97", ", 'genes': {'S': {'between': [0, 1]}}"), ""},
@@ -99,6 +103,9 @@ TEST(slips_and_idle_names_are_found_and_what_is_meant_is_left_alone) {
     assert_string_equal(warned_at("{'extends': 'base', 'parts': {'body': {'coat': null}}}", ""),
                         "");
     assert_string_equal(warned_at(read_file("base.json"), "--set parts.body.coat=null"), "");
+    assert_string_equal(warned_at(WITH("", "", ", 'fur': {}"), "--set fur=null"), "");
+    write_json("tailed.json", WITH("", "", TAIL_GENE));
+    assert_string_equal(warned_at("{'extends': 'tailed'}", "--gene tail=long"), "genes.tail ");
     for (int i = 0; i < COUNT_OF(profiles); i++) {
         const char *paths = warned_at(profiles[i].profile, "");
         EXPECT(strcmp(paths, profiles[i].paths) == 0, "%s: %s", profiles[i].profile, paths);
@@ -136,12 +143,29 @@ TEST(a_field_of_a_request_that_another_replaces_is_named) {
     const cJSON *valid = bestiary(0, "validate fox_cub --seed 3 --seeds 1").json;
     assert_string_equal(text_at(valid, "warnings.0.path"), "seed");
     bestiary(2, "validate fox_cub --seed 3 --seeds 1 --strict");
+    write_json("a.jsonl", "\n{'kind': 'validate', 'profile': 'fox_cub', 'seed': 3, 'seeds': 1}");
+    assert_contains(bestiary(0, "batch a.jsonl").err, "warning: line 2: seed:");
+}
+
+TEST(an_azimuth_does_not_turn_a_tile_that_is_named_for_its_view) {
+    write_json("a.json", WITH("", ", 'horn': {" HORN ", 'rotate': [60, 0, 0]}", ""));
+    const cJSON *plain = bestiary(0, "sheet a.json --size 32x32").json;
+    const cJSON *turned = bestiary(0, "sheet a.json --size 32x32 --azimuth 100").json;
+    assert_string_equal(text_at(plain, "tiles.0.hashes.pixels"),
+                        text_at(turned, "tiles.0.hashes.pixels"));
+    assert_string_not_equal(text_at(plain, "tiles.4.hashes.pixels"),
+                            text_at(turned, "tiles.4.hashes.pixels"));
+    bestiary(2, "sheet a.json --layout views --azimuth 100");
+    pixels_with("--azimuth 100 -o turned.png");
+    assert_string_equal(
+        text_at(bestiary(0, "render --from turned.png --view back").json, "hashes.pixels"),
+        pixels_with("--view back"));
 }
 
 TEST(no_shipped_profile_has_a_warning_even_merged_into_a_png) {
     const char *flags = "--layout roster --size 8x8 --lod far";
     assert_string_equal(bestiary(0, "sheet %s -o all.png", flags).err, "");
-    assert_string_equal(bestiary(0, "sheet --from all.png").err, "");
+    assert_string_equal(bestiary(0, "sheet --from all.png --set title=all").err, "");
 }
 
 int main(void) {
@@ -150,6 +174,7 @@ int main(void) {
         CASE(slips_and_idle_names_are_found_and_what_is_meant_is_left_alone),
         CASE(every_command_that_reads_a_profile_warns_once_with_the_line),
         CASE(a_field_of_a_request_that_another_replaces_is_named),
+        CASE(an_azimuth_does_not_turn_a_tile_that_is_named_for_its_view),
         CASE(no_shipped_profile_has_a_warning_even_merged_into_a_png),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

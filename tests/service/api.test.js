@@ -141,6 +141,8 @@ test("what the command line finds only by building a creature is refused at once
     { ...QUICK, set: { "world.planet": { radius: 50, facet: 0.05, grass: "moss" } } },
     { ...QUICK, view: "own", set: { "cameras.own": { position: [1, 1, 1], target: [1, 1, 1] } } },
     { profile: { physics: {}, parts: { body: { shape: "ball", radii: [1000, 0.0002, 0.0002] } } } },
+    { kind: "sweep", seeds: "1-2", profile: { ...PEBBLE, physics: {}, states: { late: { time: 4000 } } } },
+    { kind: "sweep", seeds: "1-2", profile: PEBBLE, set: { "cameras.front": { position: [0, 1, 0], target: [0, 1, 0] } } },
     { ...QUICK, kind: "sheet", layout: "seeds", columns: 16, size: "4096x8" },
     { ...QUICK, kind: "sheet", layout: "compare", reference: await uploaded("no picture") },
     { ...QUICK, kind: "animate", quality: 50, output: "frames" },
@@ -161,6 +163,14 @@ test("what the command line finds only by building a creature is refused at once
   assert.equal(await jobs(), before);
   const found = await server.result({ kind: "sweep", seeds: "1-8", profile: uneven });
   assert.equal(found.result.verdict, "fail");
+  const rare = await server.result({ kind: "sweep", seeds: "1-80", profile: PEBBLE, set: { "parts.body.radii": "shade == 0.475 ? .2 : 0" } });
+  assert.ok(rare.result.cases[0].failures.length < 80 && rare.result.cases[0].failures.filter(({ seed }) => seed <= 64).length === 64);
+});
+
+test("two profiles that a variant makes alike keep their own cameras", async () => {
+  const profile = [0.1, 0.4].map((radii) => ({ parts: { body: { shape: "ball", radii } }, variants: { v: { parts: { body: { radii: 0.1 } } } } }));
+  const { result } = await server.result({ kind: "sheet", layout: "single", size: "32x32", variant: "v", profile });
+  assert.notEqual(result.tiles[0].hashes.pixels, result.tiles[1].hashes.pixels);
 });
 
 test("a check with a broken case is refused, and one of the other cases is not", async () => {
