@@ -42,8 +42,8 @@ spec:
             preStop:
               exec: {command: [sleep, "5"]}
           resources:
-            requests: {cpu: 250m, memory: 256Mi}
-            limits: {cpu: "2", memory: 2Gi}
+            requests: {cpu: "1", memory: 512Mi}
+            limits: {cpu: "2", memory: 4Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

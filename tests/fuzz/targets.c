@@ -24,10 +24,15 @@ static bool read_json(Bytes text, Arena *arena, Error *error) {
     return true;
 }
 
+static void see_comparison(void *text, const char *name, const char *word) {
+    assert(strstr(text, name) && strstr(text, word));
+}
+
 static bool read_expression(Bytes text, Arena *arena, Error *error) {
     (void)arena;
     Binding genes[] = {{"S", value_number(0.9)}, {"coat", value_word("honey", strlen("honey"))}};
     Value value;
+    expression_find_comparisons(text.bytes, see_comparison, (void *)text.bytes);
     bool read = expression_evaluate(
         &value, text.bytes, &(Scope){.genes = {genes, COUNT_OF(genes)}, .count = 1, .side = 1},
         error);
