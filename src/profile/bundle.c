@@ -17,7 +17,7 @@ typedef struct {
     const Library *library;
     const char *chain[BUNDLE_MAX_DEPTH]; /* the files being read, outermost first */
     int depth;
-    const char *merged[BUNDLE_MAX_LAYERS]; /* the origin of each of the bundle's layers */
+    const char *merged[BUNDLE_MAX_LAYERS]; /* the origin of each layer so far; then NULL */
     Arena *arena;
     Error *error;
 } Loader;
@@ -83,7 +83,7 @@ static bool check_chain(const Loader *loader, const char *origin) {
 /* What two bases both extend is merged once, or it would undo the first one's changes. */
 static bool is_merged(const Loader *loader, const char *origin) {
     bool merged = false;
-    for (int i = 0; i < loader->bundle->layer_count; i++) {
+    for (int i = 0; i < BUNDLE_MAX_LAYERS && loader->merged[i]; i++) {
         merged |= same_origin(loader->merged[i], origin);
     }
     return merged;
