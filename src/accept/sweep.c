@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 enum {
+    DEFAULT_SEEDS = 100,
     MOST_SHOWN = 16,
     SHOWN_SIDE = 256
 };
@@ -222,14 +223,21 @@ void sweep_blame_the_profile(cJSON *entry) {
     }
 }
 
+int sweep_seed_count(const SweepRequest *request) {
+    return request->seeds.count > 0 ? request->seeds.count : DEFAULT_SEEDS;
+}
+
+uint32_t sweep_seed(const SweepRequest *request, int index) {
+    return request->seeds.count > 0 ? (uint32_t)request->seeds.values[index]
+                                    : request->subject.options.seed + (uint32_t)index;
+}
+
 static bool choose_seeds(Sweep *sweep, Hash *whole, Arena *arena, Error *error) {
-    NumberList asked = sweep->request->seeds;
-    int count = asked.count > 0 ? asked.count : SWEEP_DEFAULT_SEEDS;
+    int count = sweep_seed_count(sweep->request);
     sweep->seeds = (NumberList){ARENA_NEW(arena, double, count, error), 0};
     sweep->running = ARENA_NEW(arena, Inspections *, count, error);
     for (int i = 0; sweep->seeds.values && i < count; i++) {
-        double seed =
-            asked.count > 0 ? asked.values[i] : sweep->request->subject.options.seed + (uint32_t)i;
+        double seed = sweep_seed(sweep->request, i);
         *whole = HASH_VALUE(*whole, seed);
         sweep->seeds.values[sweep->seeds.count] = seed;
         sweep->seeds.count += shard_has(sweep->shard, i);

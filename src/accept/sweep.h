@@ -3,10 +3,6 @@
 
 #include "shoot/pipeline.h"
 
-enum {
-    SWEEP_DEFAULT_SEEDS = 100
-};
-
 typedef struct {
     SubjectRequest subject;
     NumberList seeds;
@@ -15,6 +11,10 @@ typedef struct {
 } SweepRequest;
 
 extern const FieldTable sweep_table;
+
+/* The seeds that it asks for, in all its shards. */
+int sweep_seed_count(const SweepRequest *request);
+uint32_t sweep_seed(const SweepRequest *request, int index);
 
 /* Each profile is a case, whose "failures" are its failing seeds, worst first. See verdict.h. */
 bool sweep_run(cJSON *result, const SweepRequest *request, Studio *studio, Arena *arena,

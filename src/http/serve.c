@@ -148,7 +148,6 @@ static bool run(Service *service, const Listener *listener, Crew *crew, Arena *a
     }
     bool served = server && crew_supervise(crew, error);
     service->draining = true;
-    service->workshop.closed = true;
     crew_close(crew);
     if (server) {
         server_stop(server);
@@ -164,6 +163,7 @@ static bool run(Service *service, const Listener *listener, Crew *crew, Arena *a
 
 static bool open_workshop(Service *service, int threads, Arena *arena, Error *error) {
     sem_init(&service->benches, 0, (unsigned)max_int(threads, SERVICE_LEAST_BENCHES));
+    service->workshop.closed = &service->draining;
     service->workshop.build = worker_name_build(arena, error);
     return service->workshop.build != NULL;
 }

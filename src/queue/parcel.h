@@ -59,9 +59,9 @@ static inline bool parcel_is(const Parcel *parcel, int served) {
 
 /* Where a server builds creatures, to see that they can be. Any number of threads may share one. */
 typedef struct {
-    const char *build;        /* see worker_name_build */
-    _Atomic bool closed;      /* work in it stops short */
-    _Atomic Hash sound[4096]; /* requests and cases that it has lately passed */
+    const char *build;          /* see worker_name_build */
+    const _Atomic bool *closed; /* once this is set, work in it stops short */
+    _Atomic Hash sound[4096];   /* requests and cases that it has lately passed */
 } Workshop;
 
 /* What a server's requests may name. */

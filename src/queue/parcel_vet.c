@@ -14,7 +14,7 @@ static _Atomic Hash *place_of(Workshop *workshop, Hash key) {
 }
 
 bool vet_has_time(const Vet *vet) {
-    return clock_ms() < vet->deadline && !(vet->workshop && vet->workshop->closed);
+    return clock_ms() < vet->deadline && !(vet->workshop && *vet->workshop->closed);
 }
 
 bool vet_builds(Vet *vet, bool is_first) {

@@ -40,13 +40,11 @@ static bool vet_every_seed(Vet *vet, const Bundle *bundle, PictureRequest pictur
 /* A fault that only some seeds have is what a sweep is there to find. One that many have in the
  * same words names no seed, and is the profile's. */
 static bool vet_any_seed(const Vet *vet, const Bundle *bundle, PictureRequest picture,
-                         NumberList seeds) {
-    uint32_t from = picture.subject.options.seed;
-    int count = seeds.count > 0 ? seeds.count : SWEEP_DEFAULT_SEEDS;
+                         const SweepRequest *request) {
     Error first = {0};
-    for (int i = 0, alike = 0; i < count && alike < VET_MOST_OTHERS_BUILT; i++) {
-        picture.subject.options.seed =
-            seeds.count > 0 ? (uint32_t)seeds.values[i] : from + (uint32_t)i;
+    for (int i = 0, alike = 0; i < sweep_seed_count(request) && alike < VET_MOST_OTHERS_BUILT;
+         i++) {
+        picture.subject.options.seed = sweep_seed(request, i);
         if (!vet_has_time(vet) || vet_individual(vet, bundle, picture, true)) {
             return true;
         }
@@ -94,7 +92,7 @@ static bool vet_profiles(Vet *vet, Cast cast, const void *request) {
     for (const Bundle *bundle = cast.bundles;
          sound && bundle < cast.bundles + cast.count && vet_has_time(vet); bundle++) {
         if (parcel_is(parcel, SERVED_SWEEP)) {
-            sound = vet_any_seed(vet, bundle, picture, ((const SweepRequest *)request)->seeds);
+            sound = vet_any_seed(vet, bundle, picture, request);
         } else if (parcel_is(parcel, SERVED_DETERMINISM)) {
             sound =
                 vet_every_seed(vet, bundle, picture, ((const DeterminismRequest *)request)->seeds);

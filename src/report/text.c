@@ -35,22 +35,28 @@ void text_print_error(FILE *out, const char *lead, const cJSON *error) {
     say(out, "%s%s\n", lead, report_error_line(error).text);
 }
 
+#define WARNING_LEAD "bestiary: warning: "
+
 /* One that names no file is placed by its batch's line, or by its case. */
+static void print_warning(FILE *out, const cJSON *warning, const cJSON *holder) {
+    char lead[NAME_MAX_BYTES + 32] = WARNING_LEAD;
+    if (!json_get(warning, "file") && json_get(holder, "line")) {
+        snprintf(lead, sizeof lead, WARNING_LEAD "line %.0f: ", json_number(holder, "line"));
+    } else if (!json_get(warning, "file") && json_get(holder, "verdict") &&
+               json_get(holder, "name")) {
+        snprintf(lead, sizeof lead, WARNING_LEAD "%.64s: ", json_text(holder, "name"));
+    }
+    text_print_error(out, lead, warning);
+}
+
 static void print_new_warnings(FILE *out, const cJSON *tree, cJSON *said) {
     const cJSON *warnings = json_get(tree, "warnings");
     for (const cJSON *warning = cJSON_IsArray(warnings) ? warnings->child : NULL; warning;
          warning = warning->next) {
-        char place[NAME_MAX_BYTES + 8] = "";
-        if (!json_get(warning, "file") && json_get(tree, "line")) {
-            snprintf(place, sizeof place, "line %.0f: ", json_number(tree, "line"));
-        } else if (!json_get(warning, "file") && json_get(tree, "verdict") &&
-                   json_get(tree, "name")) {
-            snprintf(place, sizeof place, "%.64s: ", json_text(tree, "name"));
-        }
         HashText key = hash_text(json_hash(0, warning));
         if (!json_get(said, key.text)) {
             cJSON_AddTrueToObject(said, key.text);
-            say(out, "bestiary: warning: %s%s\n", place, report_error_line(warning).text);
+            print_warning(out, warning, tree);
         }
     }
     for (const cJSON *member = tree->child; member; member = member->next) {

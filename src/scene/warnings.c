@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "profile/attachments.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 FieldPath path_to(const char *path, const char *step) {
@@ -23,11 +24,18 @@ void survey_clear(const Survey *survey, const char *path) {
     json_put(survey->findings, path, cJSON_CreateTrue());
 }
 
-void survey_report(const Survey *survey, const char *path, const char *word, const Error *warning) {
+void survey_report(const Survey *survey, const char *path, const char *word, ErrorCode code,
+                   const char *format, ...) {
     FieldPath narrow = path_to(path, word ? word : "");
     const char *key = word ? narrow.text : path;
     if (!survey->only_clears && !json_get(survey->findings, key) && survey_has_time(survey)) {
-        Error placed = *warning;
+        Error placed;
+        char message[sizeof placed.message];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(message, sizeof message, format, arguments);
+        va_end(arguments);
+        error_set(&placed, code, "%s", message);
         error_prefix(&placed, "%s", path);
         profile_blame(survey->profile, &placed);
         json_put(survey->findings, key, json_from_error(&placed));
@@ -36,9 +44,7 @@ void survey_report(const Survey *survey, const char *path, const char *word, con
 
 void survey_suspect(const Survey *survey, const char *path, const char *reason) {
     if (profile_has_own(survey->profile, path)) {
-        Error warning;
-        error_set(&warning, ERROR_NO_EFFECT, "this has no effect: %s", reason);
-        survey_report(survey, path, NULL, &warning);
+        survey_report(survey, path, NULL, ERROR_NO_EFFECT, "this has no effect: %s", reason);
     }
 }
 
@@ -49,6 +55,7 @@ static void look_at(Survey *survey, const Bundle *bundle, ProfileOptions options
     if (survey_has_time(survey) &&
         profile_resolve(&profile, bundle, &options, &arena, &(Error){0})) {
         survey->profile = &profile;
+        survey->arena = &arena;
         if (whole) {
             survey_settings(survey);
             survey_names(survey);
@@ -57,9 +64,10 @@ static void look_at(Survey *survey, const Bundle *bundle, ProfileOptions options
             survey_words(survey);
             survey_removals(survey);
         }
-        survey_parts(survey, &arena);
+        survey_parts(survey);
     }
     survey->profile = NULL;
+    survey->arena = NULL;
     arena_free(&arena);
 }
 

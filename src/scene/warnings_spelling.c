@@ -1,7 +1,6 @@
 /* Names that a profile coins by using them, so that a slip makes a new one in place of an error. */
 #include "scene/warnings_survey.h"
 
-#include "creature/face_spec.h"
 #include "profile/patch.h"
 #include "scene/staging.h"
 #include "sim/rig.h"
@@ -24,12 +23,12 @@ static void add_vote(cJSON *votes, const char *name, double weight) {
     json_put(votes, name, cJSON_CreateNumber(json_number(votes, name) + weight));
 }
 
-/* A motion's "state" is one name or a list. */
-static const cJSON *next_state(const cJSON *motion, const cJSON *previous) {
-    const cJSON *named = json_get(motion, "state");
-    const cJSON *next = cJSON_IsArray(named) ? (previous ? previous->next : named->child)
-                                             : (previous ? NULL : named);
-    return cJSON_IsString(next) ? next : NULL;
+static NameList states_of(const Survey *survey, const cJSON *motion) {
+    NameList names;
+    return field_read(&names, fields_find(&motion_table, "state"), json_get(motion, "state"),
+                      &(FieldReader){.arena = survey->arena, .error = &(Error){0}})
+               ? names
+               : (NameList){0};
 }
 
 /* Of two that are alike, the one with more votes is meant, or else the earlier. */
@@ -43,11 +42,10 @@ static void doubt_state(const Survey *survey, const cJSON *votes, const char *na
         if (own < LISTED_VOTES &&
             (other->valuedouble > own || (other->valuedouble == own && is_earlier)) &&
             is_slip(name, other->string)) {
-            Error slip;
-            error_set(&slip, ERROR_LIKELY_SLIP,
-                      "\"%s\" and \"%s\" are two states; if both are meant, list both in `states`",
-                      name, other->string);
-            survey_report(survey, path, name, &slip);
+            survey_report(
+                survey, path, name, ERROR_LIKELY_SLIP,
+                "\"%s\" and \"%s\" are two states; if both are meant, list both in `states`", name,
+                other->string);
         }
     }
 }
@@ -63,18 +61,18 @@ void survey_states(const Survey *survey) {
         add_vote(votes, each->string, for_resting ? 1 : LISTED_VOTES);
     }
     cJSON_ArrayForEach (each, spec->motions) {
-        for (const cJSON *state = next_state(each, NULL); state && survey_has_time(survey);
-             state = next_state(each, state)) {
-            add_vote(votes, state->valuestring, 1);
+        NameList states = states_of(survey, each);
+        for (int i = 0; i < states.count && survey_has_time(survey); i++) {
+            add_vote(votes, states.names[i], 1);
         }
     }
     cJSON_ArrayForEach (each, spec->states) {
         doubt_state(survey, votes, each->string, path_to("states", each->string).text);
     }
     cJSON_ArrayForEach (each, spec->motions) {
-        for (const cJSON *state = next_state(each, NULL); state && survey_has_time(survey);
-             state = next_state(each, state)) {
-            doubt_state(survey, votes, state->valuestring,
+        NameList states = states_of(survey, each);
+        for (int i = 0; i < states.count && survey_has_time(survey); i++) {
+            doubt_state(survey, votes, states.names[i],
                         path_to(path_to("motions", each->string).text, "state").text);
         }
     }
@@ -88,10 +86,8 @@ void survey_cameras(const Survey *survey) {
         for (int i = 0; i < standard_view_names.count; i++) {
             const char *view = choice_name(&standard_view_names, i);
             if (is_slip(camera->string, view) && !json_get(cameras, view)) {
-                Error slip;
-                error_set(&slip, ERROR_LIKELY_SLIP, "this is a new view; did you mean \"%s\"?",
-                          view);
-                survey_report(survey, path_to("cameras", camera->string).text, NULL, &slip);
+                survey_report(survey, path_to("cameras", camera->string).text, NULL,
+                              ERROR_LIKELY_SLIP, "this is a new view; did you mean \"%s\"?", view);
             }
         }
     }
@@ -116,8 +112,8 @@ static void check_option(const WordSearch *search, const char *gene, const cJSON
          is_slip(word, suggestion.nearest))) {
         Error slip;
         suggestion_report(&suggestion, ERROR_LIKELY_SLIP, "option", &slip);
-        error_append(&slip, " (%s is never that)", gene);
-        survey_report(search->survey, search->path, word, &slip);
+        survey_report(search->survey, search->path, word, slip.code, "%s (%s is never that)",
+                      slip.message, gene);
     } else {
         survey_clear(search->survey, path_to(search->path, word).text);
     }
@@ -162,10 +158,9 @@ void survey_words(const Survey *survey) {
         for (const cJSON *word = json_get(words, value) ? NULL : words->child; word;
              word = word->next) {
             if (is_slip(value, word->string)) {
-                Error slip;
-                error_set(&slip, ERROR_LIKELY_SLIP,
-                          "nothing tests for \"%s\"; did you mean \"%s\"?", value, word->string);
-                survey_report(survey, path_to("traits", words->string).text, value, &slip);
+                survey_report(survey, path_to("traits", words->string).text, value,
+                              ERROR_LIKELY_SLIP, "nothing tests for \"%s\"; did you mean \"%s\"?",
+                              value, word->string);
             }
         }
     }
@@ -201,7 +196,6 @@ static void doubt_removal(const Survey *survey, const cJSON *owner, const char *
     for (int i = 0; !removed && i < COUNT_OF(entry_sections); i++) {
         if (owner == json_get(survey->profile->document, entry_sections[i].name)) {
             json_require(owner, name, entry_sections[i].entry, &slip);
-            slip.code = ERROR_LIKELY_SLIP;
         }
     }
     for (const cJSON *left = removed ? NULL : owner->child; left; left = left->next) {
@@ -211,7 +205,7 @@ static void doubt_removal(const Survey *survey, const cJSON *owner, const char *
         }
     }
     if (slip.code != ERROR_NONE) {
-        survey_report(survey, path, NULL, &slip);
+        survey_report(survey, path, NULL, ERROR_LIKELY_SLIP, "%s", slip.message);
     }
 }
 

@@ -11,6 +11,7 @@ enum {
 
 typedef struct {
     const Profile *profile; /* the form in hand */
+    Arena *arena;           /* which lasts as long */
     cJSON *findings;        /* by path: a warning, or true once it is seen to have an effect */
     bool only_clears;       /* this form is not one that was asked for */
     double deadline;        /* by clock_ms */
@@ -24,7 +25,8 @@ void survey_clear(const Survey *survey, const char *path);
 /* What a base has written is left alone: it may serve the base's other heirs. */
 void survey_suspect(const Survey *survey, const char *path, const char *reason);
 /* One about a `word` at the path is cleared as path_to(path, word). It may be NULL. */
-void survey_report(const Survey *survey, const char *path, const char *word, const Error *warning);
+void survey_report(const Survey *survey, const char *path, const char *word, ErrorCode code,
+                   const char *format, ...) PRINTF_LIKE(5);
 
 /* warnings_unused.c */
 void survey_settings(const Survey *survey);
@@ -32,7 +34,7 @@ void survey_settings(const Survey *survey);
 /* warnings_unread.c */
 void survey_names(const Survey *survey);
 /* Reports each part's `when` that does not hold for this seed. */
-void survey_parts(const Survey *survey, Arena *arena);
+void survey_parts(const Survey *survey);
 
 /* warnings_spelling.c */
 void survey_states(const Survey *survey);

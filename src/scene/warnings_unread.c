@@ -53,14 +53,14 @@ static bool is_in_doubt(const Survey *survey, const cJSON *part) {
     return doubted;
 }
 
-void survey_parts(const Survey *survey, Arena *arena) {
+void survey_parts(const Survey *survey) {
     bool any = false;
     const cJSON *part;
     cJSON_ArrayForEach (part, survey->profile->spec.parts) {
         any |= is_in_doubt(survey, part);
     }
     Creature creature;
-    if (!any || !creature_count_copies(&creature, survey->profile, arena, &(Error){0})) {
+    if (!any || !creature_count_copies(&creature, survey->profile, survey->arena, &(Error){0})) {
         return;
     }
     for (const PartEntry *entry = creature.entries; entry < creature.entries + creature.entry_count;
@@ -70,11 +70,9 @@ void survey_parts(const Survey *survey, Arena *arena) {
             if (entry->count > 0) {
                 survey_clear(survey, path_of_when(entry->json).text);
             } else {
-                Error warning;
-                error_set(&warning, ERROR_NO_EFFECT,
-                          "the part is never built: this holds for no copy, in %d seeds",
-                          SURVEY_SEEDS);
-                survey_report(survey, path_of_when(entry->json).text, NULL, &warning);
+                survey_report(survey, path_of_when(entry->json).text, NULL, ERROR_NO_EFFECT,
+                              "the part is never built: this holds for no copy, in %d seeds",
+                              SURVEY_SEEDS);
             }
         }
     }
