@@ -288,6 +288,7 @@ bool batch_run(Job *job, const JobKindList *kinds, Error *error) {
     }
     cJSON_AddNumberToObject(job->result, "failed", failed);
     cJSON_AddNumberToObject(job->result, "threads", job->render_context->threads);
+    cJSON_AddNumberToObject(job->result, "contexts", job->render_context->drawers);
     json_put(job->result, "elapsed_ms", json_rounded(clock_ms() - started, 1));
     return true;
 }

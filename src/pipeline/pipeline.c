@@ -10,6 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    THREADS_A_DRAWER = 3,
+    TILES_TO_REPAY_A_CONTEXT = 24
+};
+
 typedef enum {
     SLOT_FREE,
     SLOT_BUSY,
@@ -44,9 +49,22 @@ typedef struct {
     int slot_count;
     int count, opened, closed; /* batches. Stopping lowers the first */
     Error stop;
+    /* llvmpipe shades vertices and sorts triangles on the thread that draws, so one thread cannot
+     * keep many cores busy. Others join it once a run has proved long enough to repay a context. */
+    int most_drawers, drawers;
+    int drawn_in_software; /* tiles */
+    int device;            /* as those asked for it */
+    Context context;       /* that drew them */
     pthread_mutex_t lock;
     pthread_cond_t changed;
 } Pipeline;
+
+/* One of the threads. Number 0 draws with the render context's renderers. */
+typedef struct {
+    int number;
+    Renderer *renderer; /* its own, or NULL */
+    bool may_join;      /* the drawers */
+} PipelineThread;
 
 typedef enum {
     TASK_NONE,
@@ -64,64 +82,18 @@ typedef struct {
     int index; /* of an instance or a tile */
 } Task;
 
-void render_context_close(RenderContext *render_context) {
-    for (int i = 0; i < DEVICE_COUNT; i++) {
-        renderer_close(render_context->renderers[i]);
-    }
-    free(render_context->srgb);
-    memo_free(&render_context->memo);
-}
-
-void render_context_begin_part(RenderContext *render_context, int index, int count) {
-    render_context->progress.from = (double)index / count;
-    render_context->progress.to = (index + 1.0) / count;
-}
-
-bool render_context_report(RenderContext *render_context, double share, Error *error) {
-    Progress *progress = &render_context->progress;
-    progress->share = progress->from + share * (progress->to - progress->from);
-    if (progress->show) {
-        progress->show(progress->share);
-    }
-    return !progress->stop || FAIL(error, ERROR_CANCELLED, "the job was stopped");
-}
-
-static bool driver_is_untried(const RenderContext *render_context, int device) {
-    return !render_context->renderers[device] &&
-           render_context->failures[device].code == ERROR_NONE;
-}
-
-Renderer *render_context_renderer(RenderContext *render_context, int device, Error *error) {
-    if (driver_is_untried(render_context, device)) {
-        render_context->renderers[device] =
-            renderer_open((Device)device, &render_context->failures[device]);
-    }
-    *error = render_context->failures[device];
-    return render_context->renderers[device];
-}
-
-bool render_context_draw(Frame *out, RenderContext *render_context, int device, const Scene *scene,
-                         bool with_ids, Arena *arena, Error *error) {
-    Renderer *renderer = render_context_renderer(render_context, device, error);
-    render_context->progress.drawing_since = clock_ms();
-    bool drawn = renderer && renderer_draw(out, renderer, scene, with_ids, arena, error);
-    render_context->progress.drawing_since = 0;
-    return drawn;
-}
-
-static bool draw(RenderContext *render_context, RenderBatch *batch, Tile *tile, Error *error) {
-    Renderer *renderer = render_context_renderer(render_context, batch->device, error);
+static bool draw(RenderContext *render_context, const PipelineThread *thread,
+                 const RenderBatch *batch, Tile *tile, Error *error) {
+    Renderer *renderer = thread->renderer
+                             ? thread->renderer
+                             : render_context_renderer(render_context, batch->device, error);
     if (!renderer) {
         return false;
     }
-    snprintf(batch->renderer, sizeof batch->renderer, "%s", renderer_context(renderer)->renderer);
-    snprintf(batch->gl_version, sizeof batch->gl_version, "%s",
-             renderer_context(renderer)->version);
-    batch->device_used = (int)renderer_context(renderer)->device;
     double started = clock_ms();
-    bool drawn = render_context_draw(&tile->frame, render_context, batch->device, tile->scene,
-                                     (batch->with_ids && !tile->skips_ids) || tile->may_be_blank,
-                                     &tile->frame_arena, error);
+    bool drawn = progress_draw(
+        &tile->frame, &render_context->progress, thread->number, renderer, tile->scene,
+        (batch->with_ids && !tile->skips_ids) || tile->may_be_blank, &tile->frame_arena, error);
     tile->timings.render = clock_ms() - started;
     tile->background = tile->scene->background;
     tile->scene = NULL;
@@ -153,7 +125,8 @@ static bool resolve(const Pipeline *pipeline, Slot *slot, int index, Error *erro
 }
 
 /* Runs without the lock. */
-static bool perform(const Pipeline *pipeline, Task task, Error *error) {
+static bool perform(const Pipeline *pipeline, const PipelineThread *thread, Task task,
+                    Error *error) {
     const BatchSource *source = pipeline->source;
     Slot *slot = task.slot;
     RenderBatch *batch = &slot->batch;
@@ -172,7 +145,7 @@ static bool perform(const Pipeline *pipeline, Task task, Error *error) {
                                      (PoseCallback){source->on_pose, source->context, slot->number},
                                      error);
     case TASK_DRAW:
-        return draw(pipeline->render_context, batch, batch->tiles[task.index], error);
+        return draw(pipeline->render_context, thread, batch, batch->tiles[task.index], error);
     case TASK_RESOLVE:
         return resolve(pipeline, slot, task.index, error);
     default:
@@ -222,7 +195,7 @@ static int find_instance(const Slot *slot) {
 /* Returns the index for a task of this kind in an open slot, or -1. */
 static int offer(const Pipeline *pipeline, const Slot *slot, TaskKind kind, Backlog backlog) {
     enum {
-        FRAMES_AHEAD = 3,
+        FRAMES_AHEAD = 3, /* for each drawer */
         SCENES_AHEAD = 6
     };
     const RenderBatch *batch = &slot->batch;
@@ -235,9 +208,10 @@ static int offer(const Pipeline *pipeline, const Slot *slot, TaskKind kind, Back
     }
     switch (kind) {
     case TASK_START_DRIVER:
-        return driver_is_untried(pipeline->render_context, batch->device) ? 0 : -1;
+        return render_context_is_untried(pipeline->render_context, batch->device) ? 0 : -1;
     case TASK_DRAW:
-        return backlog.frames < FRAMES_AHEAD ? find_tile(slot, TILE_COMPOSED) : -1;
+        return backlog.frames < FRAMES_AHEAD * pipeline->drawers ? find_tile(slot, TILE_COMPOSED)
+                                                                 : -1;
     case TASK_RESOLVE:
         if (pipeline->source->in_order) {
             return slot->tiles_done < batch->tile_count &&
@@ -247,35 +221,44 @@ static int offer(const Pipeline *pipeline, const Slot *slot, TaskKind kind, Back
         }
         return find_tile(slot, TILE_DRAWN);
     default:
-        return backlog.scenes < SCENES_AHEAD ? find_instance(slot) : -1;
+        return backlog.scenes < SCENES_AHEAD * pipeline->drawers ? find_instance(slot) : -1;
     }
 }
 
-/* The oldest batch goes first. */
-static Task find_task(const Pipeline *pipeline, TaskKind kind, Backlog backlog) {
+/* The oldest batch goes first. But a further drawer begins with the newest, since the tiles of a
+ * batch share shadow maps, which each context would have to draw. */
+static Task find_task(const Pipeline *pipeline, const PipelineThread *thread, TaskKind kind,
+                      Backlog backlog) {
     Task task = {TASK_NONE};
+    bool is_further = kind == TASK_DRAW && thread->renderer;
     for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
         int index = -1;
         if (kind == TASK_OPEN) {
             index = slot->state == SLOT_FREE && pipeline->opened < pipeline->count ? 0 : -1;
-        } else if (slot->state == SLOT_OPEN) {
+        } else if (slot->state == SLOT_OPEN &&
+                   (!is_further || slot->batch.device == pipeline->device)) {
             index = offer(pipeline, slot, kind, backlog);
         }
-        if (index >= 0 && (!task.slot || slot->number < task.slot->number)) {
+        if (index >= 0 && (!task.slot || (slot->number < task.slot->number) != is_further)) {
             task = (Task){kind, slot, index};
         }
     }
     return task;
 }
 
-/* Feeding the driver comes before finishing, since it is the one stage that cannot be shared. */
-static Task claim(Pipeline *pipeline, bool has_gl) {
+static bool can_do(const PipelineThread *thread, TaskKind kind) {
+    return thread->number == 0 ||
+           (kind == TASK_DRAW ? thread->renderer != NULL : kind != TASK_START_DRIVER);
+}
+
+/* Feeding the driver comes before finishing, since few threads can do it. */
+static Task claim(Pipeline *pipeline, const PipelineThread *thread) {
     static const TaskKind order[] = {TASK_DRAW,    TASK_START_DRIVER, TASK_RESOLVE,
                                      TASK_PREPARE, TASK_OPEN,         TASK_CLOSE};
     Backlog backlog = measure_backlog(pipeline);
     Task task = {TASK_NONE};
-    for (int i = has_gl ? 0 : 2; i < COUNT_OF(order) && !task.slot; i++) {
-        task = find_task(pipeline, order[i], backlog);
+    for (int i = 0; i < COUNT_OF(order) && !task.slot; i++) {
+        task = can_do(thread, order[i]) ? find_task(pipeline, thread, order[i], backlog) : task;
     }
     Slot *slot = task.slot;
     if (!slot) {
@@ -302,6 +285,19 @@ static void note_failure(Task task, const Error *error) {
         slot->failure_rank = rank;
     }
     slot->failed = true;
+}
+
+static void note_driver(Pipeline *pipeline, const PipelineThread *thread, RenderBatch *batch) {
+    const Renderer *renderer =
+        thread->renderer ? thread->renderer : pipeline->render_context->renderers[batch->device];
+    const Context *context = renderer_context(renderer);
+    snprintf(batch->renderer, sizeof batch->renderer, "%s", context->renderer);
+    snprintf(batch->gl_version, sizeof batch->gl_version, "%s", context->version);
+    batch->device_used = (int)context->device;
+    if (context->device == DEVICE_SOFTWARE && pipeline->drawn_in_software++ == 0) {
+        pipeline->device = batch->device;
+        pipeline->context = *context;
+    }
 }
 
 static void complete(Pipeline *pipeline, Task task) {
@@ -344,10 +340,24 @@ static void report_progress(Pipeline *pipeline) {
     }
 }
 
-static void work(Pipeline *pipeline, bool has_gl) {
+/* A thread that gets no context goes on without one. */
+static void join_drawers(Pipeline *pipeline, PipelineThread *thread) {
+    thread->may_join = false;
+    pthread_mutex_unlock(&pipeline->lock);
+    thread->renderer = renderer_open_beside(&pipeline->context);
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->drawers += thread->renderer != NULL;
+}
+
+static void work(Pipeline *pipeline, int number) {
+    PipelineThread thread = {number, .may_join = number > 0 && number < pipeline->most_drawers};
     pthread_mutex_lock(&pipeline->lock);
     while (pipeline->closed < pipeline->count) {
-        Task task = claim(pipeline, has_gl);
+        if (thread.may_join && pipeline->drawn_in_software >= TILES_TO_REPAY_A_CONTEXT * number) {
+            join_drawers(pipeline, &thread);
+            continue;
+        }
+        Task task = claim(pipeline, &thread);
         if (!task.slot) {
             pthread_cond_wait(&pipeline->changed, &pipeline->lock);
             continue;
@@ -355,16 +365,19 @@ static void work(Pipeline *pipeline, bool has_gl) {
         pthread_cond_broadcast(&pipeline->changed);
         pthread_mutex_unlock(&pipeline->lock);
         Error error;
-        bool succeeded = perform(pipeline, task, &error);
+        bool succeeded = perform(pipeline, &thread, task, &error);
         pthread_mutex_lock(&pipeline->lock);
         if (!succeeded) {
             note_failure(task, &error);
+        } else if (task.kind == TASK_DRAW) {
+            note_driver(pipeline, &thread, &task.slot->batch);
         }
         complete(pipeline, task);
         report_progress(pipeline);
         pthread_cond_broadcast(&pipeline->changed);
     }
     pthread_mutex_unlock(&pipeline->lock);
+    renderer_close(thread.renderer);
 }
 
 bool pipeline_run(RenderContext *render_context, const BatchSource *source, Error *error) {
@@ -380,15 +393,18 @@ bool pipeline_run(RenderContext *render_context, const BatchSource *source, Erro
         .source = source,
         .count = source->count,
         .slot_count = max_int(min_int(source->count, min_int(render_context->threads, 6) + 1), 1),
+        .most_drawers = min_int((render_context->threads - 1) / THREADS_A_DRAWER + 1, MOST_DRAWERS),
+        .drawers = 1,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER};
     pipeline.slots = calloc((size_t)pipeline.slot_count, sizeof(Slot));
     bool ready = pipeline.slots && render_context->srgb;
     if (ready) {
 #pragma omp parallel num_threads(render_context->threads)
-        work(&pipeline, omp_get_thread_num() == 0);
+        work(&pipeline, omp_get_thread_num());
     }
     free(pipeline.slots);
+    render_context->drawers = pipeline.drawers;
     if (pipeline.stop.code != ERROR_NONE) {
         *error = pipeline.stop;
         return false;

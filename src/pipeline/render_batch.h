@@ -84,7 +84,8 @@ struct Instance {
     int tile_count;
 
     /* Filled in on the way. */
-    int prepared, drawn; /* tiles */
+    int prepared; /* tiles */
+    _Atomic int drawn;
     Profile profile;
     NameList id_names; /* only when the batch is `with_ids` */
     int joint_count;

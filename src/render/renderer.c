@@ -45,6 +45,16 @@ Renderer *renderer_open(Device device, Error *error) {
     return renderer;
 }
 
+Renderer *renderer_open_beside(const Context *other) {
+    Renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer || !context_open_beside(&renderer->context, other)) {
+        free(renderer);
+        return NULL;
+    }
+    submitter_init(&renderer->passes.submitter, renderer->context.device);
+    return renderer;
+}
+
 bool renderer_draw(Frame *out, Renderer *renderer, const Scene *scene, bool with_ids, Arena *arena,
                    Error *error) {
     if (!context_use(&renderer->context, error)) {

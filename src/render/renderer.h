@@ -10,6 +10,9 @@ typedef struct Renderer Renderer;
 
 /* NULL and an error on failure. */
 Renderer *renderer_open(Device device, Error *error);
+/* For another thread: a renderer on the same driver, which gives the same pixels. NULL on failure.
+ */
+Renderer *renderer_open_beside(const Context *other);
 void renderer_close(Renderer *renderer);
 const Context *renderer_context(const Renderer *renderer);
 

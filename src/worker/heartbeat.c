@@ -44,9 +44,8 @@ static bool must_abort(const Heartbeat *heartbeat, HeartbeatState *state, bool n
                        const Store *store) {
     const PoolSettings *settings = heartbeat->settings;
     double now = clock_ms();
-    double drawing_since = heartbeat->progress->drawing_since;
     Error cause;
-    if (drawing_since > 0 && now - drawing_since > 1000 * settings->hang) {
+    if (progress_longest_draw(heartbeat->progress) > 1000 * settings->hang) {
         error_set(&cause, ERROR_DRIVER, "the driver hung for over %g s on one frame",
                   settings->hang);
         store_fail_attempt(store, heartbeat->info->id, &cause);

@@ -19,8 +19,9 @@ static Hash hashes_in(const cJSON *result) {
     return hash;
 }
 
-/* Runs `count` requests from `first` on, stepping by `stride`, and holds each to `expected`. */
-static void run_batch(Hash *expected, int first, int stride, int count, int threads) {
+/* Runs `count` requests from `first` on, stepping by `stride`, and holds each to `expected`.
+ * Returns how many GL contexts it used. */
+static double run_batch(Hash *expected, int first, int stride, int count, int threads) {
     const char *lines = "";
     for (int i = 0; i < count; i++) {
         lines = format("%s{%s, 'size': '%dx80'}\n", lines,
@@ -28,23 +29,25 @@ static void run_batch(Hash *expected, int first, int stride, int count, int thre
                        60 + (first + i * stride) % COUNT_OF(requests) / 2);
     }
     write_json("batch.jsonl", lines);
-    Outcome batch = bestiary(0, "batch batch.jsonl --threads %d", threads);
+    Outcome batch = bestiary(0, "batch batch.jsonl --device software --threads %d", threads);
     for (int i = 0; i < count; i++) {
         Hash *known = &expected[(first + i * stride) % COUNT_OF(requests)];
         Hash hash = hashes_in(at(batch.json, format("results.%d", i)));
         *known = *known ? *known : hash;
         assert_int_equal(hash, *known);
     }
+    return number_at(batch.json, "contexts");
 }
 
-TEST(hashes_do_not_depend_on_threads_order_or_process) {
+TEST(hashes_do_not_depend_on_threads_contexts_order_or_process) {
     Hash expected[COUNT_OF(requests)] = {0};
     for (int i = 0; i < COUNT_OF(requests); i++) {
         run_batch(expected, i, 1, 1, 1);
     }
     run_batch(expected, 0, 1, COUNT_OF(requests), 1);
-    run_batch(expected, 6, 6, COUNT_OF(requests), 2);
-    run_batch(expected, 3, 2, 3 * COUNT_OF(requests), 8);
+    assert_int_equal(run_batch(expected, 6, 6, 3 * COUNT_OF(requests), 2), 1);
+    assert_int_equal(run_batch(expected, 6, 6, COUNT_OF(requests), 8), 1);
+    assert_int_equal(run_batch(expected, 3, 2, 10 * COUNT_OF(requests), 8), 3);
 }
 
 TEST(a_change_moves_the_hashes_from_its_own_stage_on) {
@@ -68,7 +71,7 @@ TEST(a_change_moves_the_hashes_from_its_own_stage_on) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(hashes_do_not_depend_on_threads_order_or_process),
+        CASE(hashes_do_not_depend_on_threads_contexts_order_or_process),
         CASE(a_change_moves_the_hashes_from_its_own_stage_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
