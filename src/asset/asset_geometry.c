@@ -4,7 +4,7 @@
 #include "asset/asset_materials.h"
 #include "coat/foliage_grow.h"
 #include "coat/foliage_select.h"
-#include "creature/skin_paint.h"
+#include "creature/skin_cache.h"
 #include "model/finish.h"
 #include "model/smoothing.h"
 #include "profile/aspects.h"
@@ -86,32 +86,9 @@ static bool grow_foliage(LodGeometry *level, Asset *asset, Error *error) {
 }
 
 static bool mesh_skin(TriangleMesh *out, const Asset *asset, Lod lod, Error *error) {
-    Hash key = HASH_VALUE(profile_aspect_hash(asset->profile, ASPECT_SHAPE), lod);
-    Hash vertices = hash_string(key, "vertices");
-    Hash triangles = hash_string(key, "triangles");
-    Hash split = hash_string(key, "split");
-    const size_t triangle_size = 3 * sizeof *out->indices;
-    *out = (TriangleMesh){0};
-    out->vertices = mesh_cache_get(asset->mesh_cache, vertices, sizeof(Vertex), &out->vertex_count,
-                                   asset->arena);
-    out->indices = mesh_cache_get(asset->mesh_cache, triangles, triangle_size, &out->triangle_count,
-                                  asset->arena);
-    const bool *was_split = mesh_cache_get(asset->mesh_cache, split, 1, &(int){0}, asset->arena);
-    if (out->vertices && out->indices && was_split) {
-        out->split = *was_split;
-        return skin_paint(out, &asset->creature, asset->arena, error);
-    }
     DetailLevel level = detail_levels[lod];
     level.tolerance *= at_level(asset->lod.tolerance, lod);
-    if (!skin_build(out, &asset->creature, level, asset->arena, error)) {
-        return false;
-    }
-    mesh_cache_put(asset->mesh_cache, split, &out->split, 1);
-    mesh_cache_put(asset->mesh_cache, vertices, out->vertices,
-                   (size_t)out->vertex_count * sizeof(Vertex));
-    mesh_cache_put(asset->mesh_cache, triangles, out->indices,
-                   (size_t)out->triangle_count * triangle_size);
-    return true;
+    return skin_build_cached(out, &asset->creature, level, asset->mesh_cache, asset->arena, error);
 }
 
 static bool soften(TriangleMesh *skin, const Asset *asset, Error *error) {
@@ -156,9 +133,9 @@ static bool grow_coats(LodGeometry *level, Asset *asset, Error *error) {
 }
 
 static bool build_scenery(Asset *asset, Error *error) {
-    asset->has_scenery =
-        asset->has_scenery || scenery_build(&asset->settings.scenery, &asset->scenery,
-                                            asset->profile, asset->size, asset->arena, error);
+    asset->has_scenery = asset->has_scenery ||
+                         scenery_build(&asset->settings.scenery, &asset->scenery, asset->profile,
+                                       asset->size, asset->mesh_cache, asset->arena, error);
     return asset->has_scenery || FAIL_WITHIN(error, "world");
 }
 

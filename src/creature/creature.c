@@ -103,6 +103,7 @@ static bool load_bvh(Part *part, const CreatureBuilder *builder) {
     const Part *first = &creature->parts[creature->entries[part->entry].first];
     if (first != part && vec3_distance(first->spec.shape.mesh.stretch, mesh->stretch) == 0) {
         mesh->bvh = first->spec.shape.mesh.bvh;
+        mesh->source = first->spec.shape.mesh.source;
         mesh->body = first->spec.shape.mesh.body;
         return true;
     }

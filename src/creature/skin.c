@@ -14,8 +14,8 @@ typedef struct {
     const DetailLevel *level;
     TriangleMesh *pieces; /* one for each blend */
     int piece_count, triangle_count;
-    bool split;   /* a thin part was meshed apart (see thin_parts.h), or mended */
-    Arena *arena; /* lasts until the pieces are joined */
+    bool is_repaired; /* see TriangleMesh */
+    Arena *arena;     /* lasts until the pieces are joined */
 } SkinBuilder;
 
 /* The skin follows each member that is nearly as near as the nearest. */
@@ -187,7 +187,7 @@ static bool build_blend(SkinBuilder *builder, Blend *blend, const Blend *whole, 
     const Part *root = &builder->creature->parts[blend->members[0].index];
     bool mended = false;
     const int *owners = mesh_blend(&mesh, blend, root, detail, &mended, error);
-    builder->split |= mended;
+    builder->is_repaired |= mended;
     BlendList apart;
     if (!owners || !thin_parts_split(&apart, blend, (RoughSkin){&mesh, owners, detail},
                                      builder->creature, error)) {
@@ -196,7 +196,7 @@ static bool build_blend(SkinBuilder *builder, Blend *blend, const Blend *whole, 
     bool built = true;
     for (int i = 0; built && i < apart.count; i++) {
         built = build_blend(builder, &apart.blends[i], whole, scratch, error);
-        builder->split = true;
+        builder->is_repaired = true;
     }
     return apart.count > 0 ? built : gather_piece(builder, &mesh, blend, whole, owners, error);
 }
@@ -283,7 +283,7 @@ bool skin_build(TriangleMesh *out, const Creature *creature, DetailLevel level, 
                  blend_reserve(&builder.nearby, builder.everything.count, &scratch, error) &&
                  build_pieces(&builder, error) && join_pieces(out, &builder, arena, error);
     arena_free(&scratch);
-    out->split = builder.split;
+    out->is_repaired = builder.is_repaired;
     return built && skin_paint(out, creature, arena, error);
 }
 

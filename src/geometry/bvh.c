@@ -6,13 +6,7 @@
 
 enum {
     LEAF_TRIANGLES = 4,
-    BLOCK_TRIANGLES = 16,
     MAX_DEPTH = 64
-};
-
-struct BvhBlock {
-    float corners[3][3][BLOCK_TRIANGLES]; /* by corner and axis */
-    int triangles[BLOCK_TRIANGLES];       /* spare lanes repeat the last */
 };
 
 static Vec3 corner_of(const MeshBvh *bvh, int triangle, int corner) {
@@ -123,7 +117,7 @@ static bool build_tree(MeshBvh *bvh, Arena *scratch, Error *error) {
 }
 
 /* Gives a block to each of the largest branches that fit in one. */
-static bool add_blocks(MeshBvh *bvh, BvhNode *node, Arena *arena, Error *error) {
+static void add_blocks(MeshBvh *bvh, BvhNode *node) {
     const BvhNode *first = node;
     const BvhNode *last = node;
     while (first->count == 0) {
@@ -134,11 +128,12 @@ static bool add_blocks(MeshBvh *bvh, BvhNode *node, Arena *arena, Error *error) 
     }
     int count = last->first + last->count - first->first;
     if (!node->in_one_piece || count > BLOCK_TRIANGLES) {
-        return add_blocks(bvh, node + 1, arena, error) &&
-               add_blocks(bvh, bvh->nodes + node->first, arena, error);
+        add_blocks(bvh, node + 1);
+        add_blocks(bvh, bvh->nodes + node->first);
+        return;
     }
-    BvhBlock *block = ARENA_NEW(arena, BvhBlock, 1, error);
-    for (int i = 0; block && i < BLOCK_TRIANGLES; i++) {
+    BvhBlock *block = &bvh->blocks[bvh->block_count++];
+    for (int i = 0; i < BLOCK_TRIANGLES; i++) {
         block->triangles[i] = bvh->order[first->first + min_int(i, count - 1)];
         for (int corner = 0; corner < 3; corner++) {
             Vec3 at = corner_of(bvh, block->triangles[i], corner);
@@ -147,8 +142,7 @@ static bool add_blocks(MeshBvh *bvh, BvhNode *node, Arena *arena, Error *error) 
             block->corners[corner][2][i] = at.z;
         }
     }
-    node->block = block;
-    return block != NULL;
+    node->block = bvh->block_count;
 }
 
 /* Bærentzen and Aanæs, "Signed distance computation using the angle weighted pseudonormal". */
@@ -168,11 +162,14 @@ static void find_outward(MeshBvh *bvh) {
 
 bool bvh_make(MeshBvh *out, ObjMesh mesh, Vec3 scale, Arena *arena, Error *error) {
     int count = mesh.triangle_count;
-    *out = (MeshBvh){mesh, ARENA_NEW(arena, Vec3, mesh.position_count, error),
+    *out = (MeshBvh){mesh,
+                     ARENA_NEW(arena, Vec3, mesh.position_count, error),
                      ARENA_NEW(arena, int, count, error),
                      ARENA_NEW(arena, BvhNode, count + mesh.piece_count, error),
+                     .blocks = ARENA_NEW(arena, BvhBlock,
+                                         count / (BLOCK_TRIANGLES / 2) + mesh.piece_count, error),
                      .piece_roots = ARENA_NEW(arena, int, mesh.piece_count, error)};
-    if (!out->outward || !out->order || !out->nodes || !out->piece_roots) {
+    if (!out->outward || !out->order || !out->nodes || !out->blocks || !out->piece_roots) {
         return false;
     }
     for (int i = 0; i < mesh.vertex_count; i++) {
@@ -181,8 +178,11 @@ bool bvh_make(MeshBvh *out, ObjMesh mesh, Vec3 scale, Arena *arena, Error *error
     }
     find_outward(out);
     Arena scratch = arena_make(arena->limit);
-    bool built = build_tree(out, &scratch, error) && add_blocks(out, out->nodes, arena, error);
+    bool built = build_tree(out, &scratch, error);
     arena_free(&scratch);
+    if (built) {
+        add_blocks(out, out->nodes);
+    }
     Bounds bounds = out->nodes->bounds;
     out->rounding = 1e-9F * (vec3_dot(bounds.low, bounds.low) + vec3_dot(bounds.high, bounds.high));
     return built;
@@ -285,7 +285,7 @@ static void search(Nearest *nearest, const MeshBvh *bvh, const BvhNode *root, Ve
             continue;
         }
         if (by_blocks && node->block) {
-            try_block(nearest, node->block, point);
+            try_block(nearest, &bvh->blocks[node->block - 1], point);
         } else if (node->count == 0) {
             const BvhNode *children[] = {bvh->nodes + node->first, node + 1};
             float squares[] = {square_to(children[0], point), square_to(children[1], point)};

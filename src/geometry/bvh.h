@@ -4,16 +4,23 @@
 
 #include "geometry/obj_mesh.h"
 
+enum {
+    BLOCK_TRIANGLES = 16
+};
+
 /* The triangles of a small branch, laid out for vectors. */
-typedef struct BvhBlock BvhBlock;
+typedef struct {
+    float corners[3][3][BLOCK_TRIANGLES]; /* by corner and axis */
+    int triangles[BLOCK_TRIANGLES];       /* spare lanes repeat the last */
+} BvhBlock;
 
 typedef struct {
     Bounds bounds;
     /* A leaf has `count` triangles, from `order[first]`. An inner node has a count of 0; its
      * children are the next node and node `first`. */
     int first, count;
-    bool in_one_piece;     /* the tree parts the mesh's pieces before it splits any */
-    const BvhBlock *block; /* or NULL */
+    bool in_one_piece; /* the tree parts the mesh's pieces before it splits any */
+    int block;         /* counted from 1, or 0 */
 } BvhNode;
 
 typedef struct {
@@ -22,6 +29,8 @@ typedef struct {
     int *order;    /* triangle indices, grouped by leaf */
     BvhNode *nodes;
     int node_count;
+    BvhBlock *blocks;
+    int block_count;
     int *piece_roots; /* the node that holds each piece */
     float rounding;   /* more than it can add to a small squared distance */
 } MeshBvh;

@@ -185,7 +185,7 @@ static void pad_members(Blend *blend, MeshDetail detail) {
 }
 
 /* Pads further each thin member that, marched alone, has a hole or is in pieces. */
-static bool pad_broken_members(const Grid *grid, Blend *blend, Error *error) {
+static bool pad_broken_members(const Grid *grid, Blend *blend, bool *padded, Error *error) {
     for (BlendMember *member = blend->members; member < blend->members + blend->count; member++) {
         if (member->carves || member->solid.shape->kind == SHAPE_MESH ||
             member->solid.extent.thickness > 1.2F * grid->cell) {
@@ -194,7 +194,10 @@ static bool pad_broken_members(const Grid *grid, Blend *blend, Error *error) {
         if (!march_grid(grid, &(Blend){member, 1, blend->bounds}, error)) {
             return false;
         }
-        member->padding += count_flaws(grid->mesh) > 0 ? 0.4F * grid->cell : 0;
+        if (count_flaws(grid->mesh) > 0) {
+            member->padding += 0.4F * grid->cell;
+            *padded = true;
+        }
     }
     return true;
 }
@@ -207,10 +210,12 @@ static bool mend(const Grid *grid, Blend *blend, MeshDetail detail, bool *mended
     if (flaws == 0) {
         return true;
     }
-    if (!pad_broken_members(grid, blend, error) || !march_grid(grid, blend, error)) {
+    bool padded = false;
+    if (!pad_broken_members(grid, blend, &padded, error) ||
+        (padded && !march_grid(grid, blend, error))) {
         return false;
     }
-    *mended = count_flaws(grid->mesh) < flaws;
+    *mended = padded && count_flaws(grid->mesh) < flaws;
     pad_members(blend, detail);
     return *mended || march_grid(grid, blend, error);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/fields.h"
+#include "base/hash.h"
 #include "geometry/bvh.h"
 #include "geometry/mesh.h"
 
@@ -94,6 +95,7 @@ typedef struct {
     const char *file, *group;
     Vec3 stretch;
     /* From shape_mesh_load. */
+    Hash source; /* of the file's text, the group and the stretch */
     const MeshBvh *bvh;
     Bounds body; /* see ShapeExtent.body_size */
 } MeshShape;

@@ -2,6 +2,7 @@
  * blend it is remeshed from its signed distance. */
 #include "geometry/shape.h"
 
+#include "geometry/bvh_cache.h"
 #include "geometry/obj.h"
 
 static const Field mesh_fields[] = {
@@ -52,7 +53,7 @@ static Bounds find_body(const MeshBvh *bvh) {
     return bvh->nodes[0].bounds;
 }
 
-bool shape_mesh_load(MeshShape *mesh, const char *text, Arena *arena, Error *error) {
+static bool read_file(MeshShape *mesh, const char *text, Arena *arena, Error *error) {
     ObjMesh parsed;
     MeshBvh *bvh = ARENA_NEW(arena, MeshBvh, 1, error);
     mesh->bvh = bvh;
@@ -62,7 +63,18 @@ bool shape_mesh_load(MeshShape *mesh, const char *text, Arena *arena, Error *err
     if (!bvh_make(bvh, parsed, mesh->stretch, arena, error)) {
         return false;
     }
-    mesh->body = find_body(bvh);
+    bvh_cache_put(mesh->source, bvh);
+    return true;
+}
+
+bool shape_mesh_load(MeshShape *mesh, const char *text, Arena *arena, Error *error) {
+    mesh->source = HASH_VALUE(hash_string(0, text), mesh->stretch);
+    mesh->source = mesh->group ? hash_string(mesh->source, mesh->group) : mesh->source;
+    mesh->bvh = bvh_cache_get(mesh->source, arena);
+    if (!mesh->bvh && !read_file(mesh, text, arena, error)) {
+        return false;
+    }
+    mesh->body = find_body(mesh->bvh);
     return true;
 }
 

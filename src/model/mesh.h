@@ -91,7 +91,7 @@ typedef struct {
     int paint_layers;
     Tint *tints;        /* see model_tint */
     bool patterned;     /* some tint is not plain */
-    bool split;         /* some part was too thin to blend: see creature/thin_parts.h */
+    bool is_repaired;   /* a thin part was meshed apart (see creature/thin_parts.h), or mended */
     bool *finished;     /* for each part, or NULL when none is: see finish.h */
     float *piles;       /* the share of its fur's length at each vertex, or NULL with no fur */
     Softened *softened; /* for each vertex, or NULL */

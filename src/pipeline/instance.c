@@ -207,7 +207,7 @@ static bool compose(const TileBuilder *builder, const LodGeometry *level) {
         return false;
     }
     tile->counts = level->counts;
-    tile->has_corrected_part = level->skin.split || faces_have_deep_jaw(&asset->faces) ||
+    tile->has_corrected_part = level->skin.is_repaired || faces_have_deep_jaw(&asset->faces) ||
                                finish_has_flat_gloss(&level->skin, &level->model);
     tile->may_be_blank = blank_is_possible(tile, &posed);
     tile->hashes[STAGE_PROFILE] = tile->instance->profile.hash;

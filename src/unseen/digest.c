@@ -1,47 +1,9 @@
 #include "unseen/digest.h"
 
+#include "base/fields_hash.h"
 #include "unseen/clip_motion.h"
 
 #include <stdlib.h>
-
-static Hash hash_struct(Hash hash, const FieldTable *table, const char *values);
-
-static Hash hash_field(Hash hash, const Field *field, const char *slot) {
-    static const size_t sizes[FIELD_TYPE_COUNT] = {
-        [FIELD_BOOL] = sizeof(bool),     [FIELD_INT] = sizeof(int),
-        [FIELD_SEED] = sizeof(uint32_t), [FIELD_FLOAT] = sizeof(float),
-        [FIELD_VEC2] = sizeof(Vec2),     [FIELD_VEC3] = sizeof(Vec3),
-        [FIELD_RADII] = sizeof(Vec3),    [FIELD_COLOR] = sizeof(Color),
-        [FIELD_CHOICE] = sizeof(int),    [FIELD_KIND] = sizeof(int)};
-    hash = hash_bytes(hash, slot, sizes[field->type]);
-    if (field->type == FIELD_KIND) {
-        return hash_struct(hash, choice_table(&field->choices, *(const int *)slot), slot);
-    }
-    if (field->type == FIELD_OBJECT) {
-        return hash_struct(hash, field->table, *(const char *const *)slot);
-    }
-    if (field->type == FIELD_COLORS) {
-        const ColorList *list = (const ColorList *)slot;
-        return HASH_ARRAY(hash, list->colors, list->count);
-    }
-    if (field->type == FIELD_MAP || field->type == FIELD_LIST) {
-        const FieldMap *map = (const FieldMap *)slot;
-        for (int i = 0; i < map->count; i++) {
-            hash = hash_struct(hash, field->table,
-                               (const char *)map->items + (size_t)i * field->table->size);
-        }
-    }
-    return hash;
-}
-
-/* Of its numbers, colours and choices. Text is only names and notes. */
-static Hash hash_struct(Hash hash, const FieldTable *table, const char *values) {
-    for (int i = 0; table && values && i < fields_count(table); i++) {
-        const Field *field = fields_at(table, i);
-        hash = hash_field(hash, field, values + field->offset);
-    }
-    return hash;
-}
 
 typedef struct {
     Digests *digests;
@@ -66,8 +28,7 @@ static void add_fields(Digester *digester, const char *group, const FieldTable *
                        const void *values, bool is_motion) {
     for (int i = 0; i < fields_count(table); i++) {
         const Field *field = fields_at(table, i);
-        add(digester, group, field->name, is_motion,
-            hash_field(0, field, (const char *)values + field->offset));
+        add(digester, group, field->name, is_motion, field_hash(0, field, values));
     }
 }
 
@@ -81,7 +42,7 @@ static void add_motions(Digester *digester, const Rig *rig) {
     }
     for (int i = 0; i < rig->state_count; i++) {
         add(digester, "", rig->states[i].name, true,
-            hash_struct(0, &state_table, (const char *)&rig->states[i].spec));
+            fields_hash(0, &state_table, &rig->states[i].spec));
     }
     float hop = rig_hop_height(rig, &(Event){EVENT_HOP, .height = NAN});
     add(digester, "", "hop", true, HASH_VALUE(0, hop));

@@ -15,8 +15,8 @@ static bool check_props(const Creature *props, Error *error) {
 
 /* Props are written as a creature's parts are. A pitch is far larger than its posts, so each is
  * meshed by its own size. */
-static bool build_props(SceneryMesh *out, const cJSON *parts, const Profile *profile, Arena *arena,
-                        Error *error) {
+static bool build_props(SceneryMesh *out, const cJSON *parts, const Profile *profile,
+                        MeshCache *cache, Arena *arena, Error *error) {
     Profile *own = ARENA_NEW(arena, Profile, 1, error);
     Creature props;
     TriangleMesh skin;
@@ -27,7 +27,7 @@ static bool build_props(SceneryMesh *out, const cJSON *parts, const Profile *pro
     own->spec.parts = parts;
     own->spec.physics = NULL;
     if (!creature_grow_in_place(&props, own, arena, error) || !check_props(&props, error) ||
-        !skin_build(&skin, &props, detail_levels[LOD_MEDIUM], arena, error)) {
+        !skin_build_cached(&skin, &props, detail_levels[LOD_MEDIUM], cache, arena, error)) {
         return false;
     }
     *out = (SceneryMesh){ARENA_NEW(arena, SceneryVertex, skin.vertex_count, error),
@@ -46,10 +46,10 @@ static bool build_props(SceneryMesh *out, const cJSON *parts, const Profile *pro
 }
 
 bool scenery_build(Scenery *out, const ScenerySpec *spec, const Profile *profile, float size,
-                   Arena *arena, Error *error) {
+                   MeshCache *cache, Arena *arena, Error *error) {
     *out = (Scenery){.unit = given_or(spec->unit * profile->spec.scale, size)};
     Random stream = profile_scope(profile, "world", "planet").stream;
-    if ((spec->parts && !build_props(&out->props, spec->parts, profile, arena, error)) ||
+    if ((spec->parts && !build_props(&out->props, spec->parts, profile, cache, arena, error)) ||
         (spec->planet && !planet_build(out, spec->planet, stream, arena, error))) {
         return false;
     }

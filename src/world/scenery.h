@@ -1,7 +1,7 @@
 /* Builds the scenery that a profile describes: props made of parts, or a planet with a forest. */
 #pragma once
 
-#include "creature/skin.h"
+#include "creature/skin_cache.h"
 #include "world/planet.h"
 
 typedef struct {
@@ -12,5 +12,5 @@ typedef struct {
 
 /* `size` is the creature's, in metres. An error's path starts at `world`. */
 bool scenery_build(Scenery *out, const ScenerySpec *spec, const Profile *profile, float size,
-                   Arena *arena, Error *error);
+                   MeshCache *cache, Arena *arena, Error *error);
 Hash scenery_hash(Hash hash, const Scenery *scenery);
