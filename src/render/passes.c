@@ -33,7 +33,7 @@ static bool draw_color(Frame *frame, Passes *passes, const Scene *scene, Arena *
     if (!target_bind(&passes->picture, format, error)) {
         return false;
     }
-    glBindTexture(GL_TEXTURE_2D, passes->shadows.ground.color);
+    glBindTexture(GL_TEXTURE_2D, passes->shadows.ground.current.target.color);
     return submit_pass(&passes->submitter, scene, PASS_COLOR, &scene->globals, error) &&
            (!format.samples || resolve_samples(passes, scene->size, error)) &&
            read_back(&frame->samples, frame->area, frame->scale, arena, error);
