@@ -1,9 +1,9 @@
 /* An instanced draw of ribbons. Each is the path of a particle that is launched from its root,
  * falls, and is left behind as the root moves. */
-#include "scene/draws.h"
+#include "scene/draw_casters.h"
 
 enum {
-    MOMENTS = 8
+    MOST_SEGMENTS = 7
 };
 
 /* The attributes of hair.vert. */
@@ -54,26 +54,50 @@ static bool is_hidden(const Occluders *occluders, const DrawnStrand *strand) {
     return occluders_hide(occluders, place);
 }
 
-static bool draw_strands(SceneBuilder *builder, const StrandMesh *hair, bool groomed) {
-    /* Two vertices at each moment but the last, where the strand comes to a point. */
-    enum {
-        VERTICES = 2 * MOMENTS - 1,
-        TRIANGLES = VERTICES - 2
-    };
-    const PosedModel *posed = builder->posed;
-    DrawnStrand *drawn = ARENA_NEW(builder->arena, DrawnStrand, hair->count, builder->error);
-    Vec4 *grid = ARENA_NEW(builder->arena, Vec4, VERTICES, builder->error);
-    uint32_t *indices = ARENA_NEW(builder->arena, uint32_t, 3 * TRIANGLES, builder->error);
-    if (!drawn || !grid || !indices) {
+/* Triangles are what hair costs, and a segment strays from its curve by the square of its length.
+ * The pose plays no part, so that the count holds through an animation. */
+static int segments_for(const SceneBuilder *builder) {
+    float pixel = builder->scene->globals.eye.w *
+                  vec3_distance(builder->viewpoint->camera.target, builder->eye);
+    return (int)min_float(1.5F + sqrtf(longest_coat(builder->model) / pixel) / 3, MOST_SEGMENTS);
+}
+
+/* A ribbon has two vertices at each moment but the last, where it comes to a point. Loose hair
+ * always has every segment, as its goldens do. */
+static bool add_ribbons(SceneBuilder *builder, const DrawnStrand *strands, int count,
+                        bool groomed) {
+    int segments = groomed ? segments_for(builder) : MOST_SEGMENTS;
+    int vertices = 2 * segments + 1;
+    int triangles = vertices - 2;
+    Vec4 *grid = ARENA_NEW(builder->arena, Vec4, vertices, builder->error);
+    uint32_t *indices = ARENA_NEW(builder->arena, uint32_t, 3 * triangles, builder->error);
+    if (!grid || !indices) {
         return false;
     }
-    for (int i = 0; i < VERTICES; i++) {
+    for (int i = 0; i < vertices; i++) {
         int moment = i / 2;
-        grid[i] =
-            (Vec4){i == VERTICES - 1 ? 0 : (float)(2 * (i % 2) - 1), (float)moment / (MOMENTS - 1)};
+        grid[i] = (Vec4){i == vertices - 1 ? 0 : (float)(2 * (i % 2) - 1),
+                         (float)moment / (float)segments};
     }
-    for (uint32_t i = 0; i < 3 * TRIANGLES; i++) {
-        indices[i] = i / 3 + i % 3;
+    for (int i = 0; i < 3 * triangles; i++) {
+        indices[i] = (uint32_t)(i / 3 + i % 3);
+    }
+    scene_add(builder->scene,
+              (Draw){.material = {SHADER_HAIR, .hair = {builder->studio, groomed}},
+                     .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+                     .streams = {{grid, 1}, {strands, sizeof(DrawnStrand) / sizeof(Vec4), true}},
+                     .vertex_count = vertices,
+                     .instance_count = count,
+                     .indices = indices,
+                     .triangle_count = triangles});
+    return true;
+}
+
+static bool draw_strands(SceneBuilder *builder, const StrandMesh *hair, bool groomed) {
+    const PosedModel *posed = builder->posed;
+    DrawnStrand *drawn = ARENA_NEW(builder->arena, DrawnStrand, hair->count, builder->error);
+    if (!drawn) {
+        return false;
     }
     Vec3 eye = builder->eye;
     int count = 0;
@@ -92,17 +116,7 @@ static bool draw_strands(SceneBuilder *builder, const StrandMesh *hair, bool gro
             coverage_add(&builder->coverage, vec3_add(launched, own->fall));
         }
     }
-    if (count > 0) {
-        scene_add(builder->scene,
-                  (Draw){.material = {SHADER_HAIR, .hair = {builder->studio, groomed}},
-                         .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
-                         .streams = {{grid, 1}, {drawn, sizeof(DrawnStrand) / sizeof(Vec4), true}},
-                         .vertex_count = VERTICES,
-                         .instance_count = count,
-                         .indices = indices,
-                         .triangle_count = TRIANGLES});
-    }
-    return true;
+    return count == 0 || add_ribbons(builder, drawn, count, groomed);
 }
 
 /* Groomed hair has a shader of its own, so a model that has both kinds takes two draws. */
