@@ -6,6 +6,7 @@ void pair_open(Pair *pair, const ProfileChange *change, const Individual *indivi
         PairSide *side = &pair->sides[i];
         render_batch_begin(&side->batch);
         side->batch.with_ids = side->batch.waives_budget = true;
+        side->batch.mesh_cache = &pair->render_context->mesh_cache;
         side->instance = (Instance){&side->bundle,
                                     {individual->seed, .gene = individual->genes[i]},
                                     .arena = arena_make(ARENA_JOB_LIMIT),
