@@ -35,12 +35,14 @@ Vec3 shape_turn_between(Vec3 from, Vec3 to, float share) {
 
 Vec3 shape_hull_point(const Vec3 *points, int count, float u, float v) {
     Vec3 direction = direction_from(90 * u, 22.5F * v - 90);
-    Vec3 furthest = points[0];
-    for (int i = 1; i < count; i++) {
-        furthest =
-            vec3_dot(points[i], direction) > vec3_dot(furthest, direction) ? points[i] : furthest;
+    int furthest = 0;
+    float most = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        float reach = vec3_dot(points[i], direction);
+        furthest = reach > most ? i : furthest;
+        most = max_float(most, reach);
     }
-    return furthest;
+    return points[furthest];
 }
 
 int shape_sample(Vec3 out[SHAPE_MAX_SAMPLES], const Shape *shape) {

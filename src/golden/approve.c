@@ -244,6 +244,23 @@ static bool copy_file(const char *from_folder, const char *to_folder, const char
     return copied;
 }
 
+/* A picture that differs from its golden may have passed, and so have been saved in haste. */
+static bool take_picture(const Choice *choice, const char *staged, const TileRecord *tile,
+                         const char *suffix, Error *error) {
+    Arena scratch = arena_make(ARENA_JOB_LIMIT);
+    const char *golden = manifest_path(choice->to, tile->name, suffix, &scratch, error);
+    const char *to = manifest_path(staged, tile->name, suffix, &scratch, error);
+    PngFile old;
+    PngFile drawn;
+    bool repacks = golden && to && png_file_load(&old, golden, &scratch, &(Error){0}) &&
+                   load_picture(&drawn, choice, tile, suffix, &scratch, error) &&
+                   !image_equal(&old.image, &drawn.image);
+    bool taken = repacks ? png_file_save(to, &drawn, PNG_EFFORT_SMALL, error)
+                         : copy_file(choice->from, staged, tile->name, suffix, error);
+    arena_free(&scratch);
+    return taken;
+}
+
 /* Changes that no tile shows are accepted with the whole case, or with the last of its tiles. */
 static bool accepts_profiles(const Choice *choice) {
     int accepted = 0;
@@ -300,8 +317,8 @@ static bool fill_case(const Choice *choice, const char *name, const char *staged
     for (int i = 0; ok && i < choice->tile_count; i++) {
         const TileRecord *tile = choice->tiles[i];
         ok = manifest_copy_tile(&manifest, &choice->checked, tile, arena, error) &&
-             copy_file(choice->from, staged, tile->name, TILE_SUFFIX, error) &&
-             copy_file(choice->from, staged, tile->name, PARTS_SUFFIX, error);
+             take_picture(choice, staged, tile, TILE_SUFFIX, error) &&
+             take_picture(choice, staged, tile, PARTS_SUFFIX, error);
     }
     return ok && manifest_save(&manifest, staged, arena, error);
 }

@@ -36,23 +36,18 @@ static const char *golden_path(TileComparison *comparison, const char *suffix) {
                          comparison->error);
 }
 
+/* Packing a small PNG is slow, and few tiles that pass are ever approved. `approve` packs those. */
 static bool save(TileComparison *comparison, const Image *image, const char *suffix) {
+    PngEffort effort =
+        comparison->result->item.verdict == VERDICT_PASS ? PNG_EFFORT_FAST : PNG_EFFORT_SMALL;
     const char *path = path_in(comparison, comparison->goldens->output_folder, suffix);
-    return path && png_file_save(path, &(PngFile){*image}, PNG_EFFORT_SMALL, comparison->error);
+    return path && png_file_save(path, &(PngFile){*image}, effort, comparison->error);
 }
 
-static bool has_pixels_of(const Image *a, const Image *b) {
-    bool same = a->pixels && a->width == b->width && a->height == b->height;
-    for (int y = 0; same && y < a->height; y++) {
-        same = memcmp(image_row(a, y), image_row(b, y), (size_t)a->width * sizeof(Color)) == 0;
-    }
-    return same;
-}
-
-/* Packing a small PNG is slow, so the golden's file is copied where it holds the same pixels. */
+/* The golden's file is copied where it holds the same pixels. */
 static bool save_or_copy(TileComparison *comparison, const Image *image, const Image *golden,
                          const char *suffix) {
-    if (!has_pixels_of(golden, image)) {
+    if (!image_equal(golden, image)) {
         return save(comparison, image, suffix);
     }
     const char *from = golden_path(comparison, suffix);
@@ -266,9 +261,7 @@ static bool judge(TileComparison *comparison) {
         png_file_load(&golden, path, &comparison->scratch, &unreadable)) {
         comparison->golden = golden.image;
     }
-    if (!path || !find_ids(comparison) ||
-        !save_or_copy(comparison, &tile->image, &comparison->golden, TILE_SUFFIX) ||
-        !save_or_copy(comparison, &comparison->ids, &comparison->golden_ids, PARTS_SUFFIX)) {
+    if (!path || !find_ids(comparison)) {
         return false;
     }
     /* A model with one-sided faces is rightly blank from behind; `approve` looks at all its tiles.
@@ -302,7 +295,9 @@ bool judge_tile(TileResult *out, const Tile *tile, const CaseGoldens *goldens, R
     *out = (TileResult){{result_printf(memory, "%s", tile->name), VERDICT_FAIL, ""}};
     memcpy(out->hashes, tile->hashes, sizeof out->hashes);
     TileComparison comparison = {out, tile, goldens, memory, arena_make(ARENA_JOB_LIMIT), error};
-    bool judged = judge(&comparison);
+    bool judged = judge(&comparison) &&
+                  save_or_copy(&comparison, &tile->image, &comparison.golden, TILE_SUFFIX) &&
+                  save_or_copy(&comparison, &comparison.ids, &comparison.golden_ids, PARTS_SUFFIX);
     arena_free(&comparison.scratch);
     return judged;
 }

@@ -84,3 +84,11 @@ Hash image_hash(const Image *image) {
     }
     return hash;
 }
+
+bool image_equal(const Image *a, const Image *b) {
+    bool same = a->pixels && a->width == b->width && a->height == b->height;
+    for (int y = 0; same && y < a->height; y++) {
+        same = memcmp(image_row(a, y), image_row(b, y), (size_t)a->width * sizeof(Color)) == 0;
+    }
+    return same;
+}

@@ -41,3 +41,5 @@ bool image_is_opaque(const Image *image);
 /* Whether every pixel is the same. */
 bool image_is_blank(const Image *image);
 Hash image_hash(const Image *image);
+/* `a` may have no pixels, and is then like no other. */
+bool image_equal(const Image *a, const Image *b);

@@ -46,6 +46,7 @@ typedef struct {
     bool has_failed; /* a tile or an entry already fails the case */
     HashList explained; /* the digest entries, and sets of moved nodes, that those show */
     HashList examined;  /* the digest entries that have been looked for */
+    HashList pictured;  /* the individuals that have been drawn, by the hashes of their profiles */
     Arena *arena;
     Error *error;
 

@@ -1,7 +1,8 @@
 #include "unseen/pair.h"
 
+#include <omp.h>
+
 void pair_open(Pair *pair, const ProfileChange *change, const Individual *individual) {
-#pragma omp parallel for num_threads(pair_threads(pair))
     for (int i = 0; i < SIDES; i++) {
         PairSide *side = &pair->sides[i];
         render_batch_begin(&side->batch);
@@ -74,6 +75,8 @@ static bool compose_both(Pair *pair, Tile tiles[SIDES], KeptCamera cameras[SIDES
 /* Part ids are drawn only for pictures that differ, to say where. */
 static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], bool only_ids,
                       Arena *arena, Error *error) {
+    /* OpenMP's idle threads would spin on the cores that llvmpipe needs. */
+    omp_pause_resource_all(omp_pause_soft);
     for (int i = 0; i < SIDES; i++) {
         Scene *scene = tiles[i].scene;
         for (int n = 0; only_ids && n < scene->draw_count; n++) {
@@ -95,6 +98,14 @@ static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], boo
     return true;
 }
 
+static bool has_passed(const Pair *pair, Hash scenes) {
+    bool has = false;
+    for (int i = 0; i < min_int(pair->pass_count, REMEMBERED_PASSES); i++) {
+        has |= pair->passed[i] == scenes;
+    }
+    return has;
+}
+
 bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, double threshold,
                Arena *arena, Error *error) {
     Tile tiles[SIDES] = {tile_for(&pair->sides[APPROVED], request),
@@ -103,12 +114,16 @@ bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, dou
     bool ok = compose_both(pair, tiles, cameras);
     *out =
         (PairPictures){tiles[APPROVED].hashes[STAGE_SCENE] == tiles[CURRENT].hashes[STAGE_SCENE]};
-    if (ok && !out->same_scene) {
+    Hash both = HASH_VALUE(tiles[APPROVED].hashes[STAGE_SCENE], tiles[CURRENT].hashes[STAGE_SCENE]);
+    if (ok && !out->same_scene && !has_passed(pair, both)) {
         ok = draw_both(out->pictures, pair, tiles, false, arena, error) &&
              flip_compare(&out->map, &out->pictures[APPROVED], &out->pictures[CURRENT], arena,
                           error) &&
              (out->map.worst_window <= threshold ||
               draw_both(out->ids, pair, tiles, true, arena, error));
+        if (out->map.worst_window <= threshold) {
+            pair->passed[pair->pass_count++ % REMEMBERED_PASSES] = both;
+        }
     }
     arena_free(&tiles[APPROVED].scene_arena);
     arena_free(&tiles[CURRENT].scene_arena);

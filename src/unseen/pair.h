@@ -14,11 +14,19 @@ typedef struct {
     Error error;
 } PairSide;
 
+enum {
+    REMEMBERED_PASSES = 32
+};
+
 typedef struct {
     PairSide sides[SIDES];
     RenderContext *render_context;
     int device;
     bool reframe;
+    /* Of the last pairs of scenes that were within the limit. Detail levels and individuals may be
+     * alike. */
+    Hash passed[REMEMBERED_PASSES];
+    int pass_count;
 } Pair;
 
 static inline Asset *pair_asset(const Pair *pair, int side) {
@@ -35,7 +43,8 @@ void pair_close(Pair *pair);
 
 typedef struct {
     bool same_scene; /* then nothing was drawn, and the rest is empty */
-    Image pictures[SIDES];
+    Image
+        pictures[SIDES]; /* these and the map are empty, too, for scenes that have passed before */
     FlipMap map;
     Image ids[SIDES]; /* only when the map is over the threshold */
 } PairPictures;

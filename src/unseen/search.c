@@ -181,7 +181,9 @@ static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionD
     bool tries_coat =
         !scenario->events_json || (name_equal(scenario->state, RIG_RESTING_STATE) &&
                                    (event->kind == EVENT_HOP || event->kind == EVENT_COMB));
+    /* A faint edit is not hiding, so it is tried only where the coat is thrown about. */
     tries_coat &= findings_lack(findings, false) &&
+                  (!findings->is_faint || scenario->events_json) &&
                   (looks_differ || pair_asset(findings->pair, CURRENT)->rig.skeleton.trails);
     int count = moves ? COUNT_OF(views) : tries_coat;
     for (int i = 0; i < count; i++) {
@@ -242,7 +244,8 @@ static bool enlarge_speck(Findings *findings) {
         attempt.size.height >= MOST_SIDE) {
         return true;
     }
-    attempt.size = (PixelSize){MOST_SIDE, MOST_SIDE};
+    int side = min_int(2 * attempt.size.height, MOST_SIDE);
+    attempt.size = (PixelSize){side, side};
     return findings_try(findings, &attempt) != ATTEMPT_FAILED;
 }
 
@@ -335,6 +338,15 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
     if (is_full(findings)) {
         return true;
     }
+    const PairSide *sides = findings->pair->sides;
+    Hash who =
+        HASH_VALUE(sides[APPROVED].instance.profile.hash, sides[CURRENT].instance.profile.hash);
+    if (!is_new && (!findings->individual->always || hash_list_has(&findings->pictured, who))) {
+        return true;
+    }
+    if (!findings_remember(findings, &findings->pictured, who)) {
+        return false;
+    }
     if (!is_new) {
         PixelSize size = {LEAST_SIDE, LEAST_SIDE};
         bool may_move = false;
@@ -342,9 +354,8 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
             may_move |= findings->differences.items[i].is_motion;
         }
         int count = max_int(FEW_DIRECTIONS, directions_for(findings, LOD_MEDIUM));
-        return !findings->individual->always ||
-               (look_around(findings, LOD_MEDIUM, size, count, &differs) &&
-                (!may_move || !findings_lack(findings, true) || watch_motion(findings, false)));
+        return look_around(findings, LOD_MEDIUM, size, count, &differs) &&
+               (!may_move || !findings_lack(findings, true) || watch_motion(findings, false));
     }
     findings->is_faint = false;
     bool ok = true;
