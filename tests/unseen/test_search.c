@@ -96,7 +96,7 @@ TEST(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger) {
                   "   'rotate': [10, 0, 20], 'radius': 0.004, 'color': 'gray', 'outline': 0}}}");
     const cJSON *change =
         expect_unseen("'parts': {'pin': {'radius': 0.0041}}", "the pin differs", "0.0041");
-    assert_string_equal(text_at(change, "request.size"), "1024x1024");
+    assert_string_equal(text_at(change, "request.size"), "512x512");
     edit("'parts': {'pin': {'radius': 0.0040001}}");
     bestiary(0, "check --rules=false");
 }
