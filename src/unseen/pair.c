@@ -72,30 +72,55 @@ static bool compose_both(Pair *pair, Tile tiles[SIDES], KeptCamera cameras[SIDES
     return true;
 }
 
-/* Part ids are drawn only for pictures that differ, to say where. */
-static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], bool only_ids,
+typedef enum {
+    DRAW_ROUGH, /* with one sample a pixel */
+    DRAW_FINE,
+    DRAW_IDS
+} Drawing;
+
+static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], Drawing drawing,
                       Arena *arena, Error *error) {
     /* OpenMP's idle threads would spin on the cores that llvmpipe needs. */
     omp_pause_resource_all(omp_pause_soft);
     for (int i = 0; i < SIDES; i++) {
-        Scene *scene = tiles[i].scene;
-        for (int n = 0; only_ids && n < scene->draw_count; n++) {
-            scene->draws[n].passes[PASS_COLOR] = scene->draws[n].passes[PASS_SHADOW] = false;
+        Scene scene = *tiles[i].scene;
+        for (int n = 0; drawing == DRAW_IDS && n < scene.draw_count; n++) {
+            scene.draws[n].passes[PASS_COLOR] = scene.draws[n].passes[PASS_SHADOW] = false;
         }
-        scene->antialiasing = only_ids ? AA_NONE : scene->antialiasing;
+        scene.antialiasing = drawing == DRAW_FINE ? scene.antialiasing : AA_NONE;
         Frame frame;
-        if (!render_context_draw(&frame, pair->render_context, pair->device, scene, only_ids,
-                                 &tiles[i].scene_arena, error) ||
-            !image_make(&out[i], scene->size.width, scene->size.height, arena, error)) {
+        if (!render_context_draw(&frame, pair->render_context, pair->device, &scene,
+                                 drawing == DRAW_IDS, &tiles[i].scene_arena, error) ||
+            !image_make(&out[i], scene.size.width, scene.size.height, arena, error)) {
             return false;
         }
-        if (only_ids) {
+        if (drawing == DRAW_IDS) {
             frame_resolve_ids(&out[i], &frame);
         } else {
-            frame_resolve(&out[i], &frame, scene->background, pair->render_context->srgb);
+            frame_resolve(&out[i], &frame, scene.background, pair->render_context->srgb);
         }
     }
     return true;
+}
+
+/* Until an edit shows, rough pictures are enough to say that it still does not. Part ids are drawn
+ * only for pictures that differ too much, to say where. */
+static bool compare(PairPictures *out, Pair *pair, Tile tiles[SIDES], double threshold,
+                    Arena *arena, Error *error) {
+    Image *pictures = out->pictures;
+    if (!pair->last_differed) {
+        if (!draw_both(pictures, pair, tiles, DRAW_ROUGH, arena, error)) {
+            return false;
+        }
+        if (image_equal(&pictures[APPROVED], &pictures[CURRENT])) {
+            return true;
+        }
+    }
+    bool compared = draw_both(pictures, pair, tiles, DRAW_FINE, arena, error) &&
+                    flip_compare(&out->map, &pictures[APPROVED], &pictures[CURRENT], arena, error);
+    pair->last_differed = out->map.worst_window > 0;
+    return compared && (out->map.worst_window <= threshold ||
+                        draw_both(out->ids, pair, tiles, DRAW_IDS, arena, error));
 }
 
 static bool has_passed(const Pair *pair, Hash scenes) {
@@ -116,11 +141,7 @@ bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, dou
         (PairPictures){tiles[APPROVED].hashes[STAGE_SCENE] == tiles[CURRENT].hashes[STAGE_SCENE]};
     Hash both = HASH_VALUE(tiles[APPROVED].hashes[STAGE_SCENE], tiles[CURRENT].hashes[STAGE_SCENE]);
     if (ok && !out->same_scene && !has_passed(pair, both)) {
-        ok = draw_both(out->pictures, pair, tiles, false, arena, error) &&
-             flip_compare(&out->map, &out->pictures[APPROVED], &out->pictures[CURRENT], arena,
-                          error) &&
-             (out->map.worst_window <= threshold ||
-              draw_both(out->ids, pair, tiles, true, arena, error));
+        ok = compare(out, pair, tiles, threshold, arena, error);
         if (out->map.worst_window <= threshold) {
             pair->passed[pair->pass_count++ % REMEMBERED_PASSES] = both;
         }

@@ -23,6 +23,7 @@ typedef struct {
     RenderContext *render_context;
     int device;
     bool reframe;
+    bool last_differed; /* the pictures that were drawn last */
     /* Of the last pairs of scenes that were within the limit. Detail levels and individuals may be
      * alike. */
     Hash passed[REMEMBERED_PASSES];
@@ -42,11 +43,10 @@ void pair_open(Pair *pair, const ProfileChange *change, const Individual *indivi
 void pair_close(Pair *pair);
 
 typedef struct {
-    bool same_scene; /* then nothing was drawn, and the rest is empty */
-    Image
-        pictures[SIDES]; /* these and the map are empty, too, for scenes that have passed before */
-    FlipMap map;
-    Image ids[SIDES]; /* only when the map is over the threshold */
+    bool same_scene; /* then nothing was drawn */
+    FlipMap map;     /* all zeros when there was no need to make it */
+    /* To be used only when the map is over the threshold. */
+    Image pictures[SIDES], ids[SIDES];
 } PairPictures;
 
 /* On failure, the side that failed has the error, or else `error` has. */
