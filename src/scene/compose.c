@@ -142,3 +142,14 @@ bool scene_compose(Scene *out, const PosedModel *posed, const SceneSettings *set
         max_int(out->top, pixel_within(builder.coverage.high.y + margin, out->size.height));
     return true;
 }
+
+bool scene_roughen(Scene *out, const Scene *scene, Arena *arena, Error *error) {
+    *out = *scene;
+    out->antialiasing = AA_NONE;
+    out->draws = ARENA_NEW(arena, Draw, scene->draw_count, error);
+    for (int i = 0; out->draws && i < scene->draw_count; i++) {
+        out->draws[i] = scene->draws[i].material.shader == SHADER_HAIR ? rough_hair(scene->draws[i])
+                                                                       : scene->draws[i];
+    }
+    return out->draws != NULL;
+}

@@ -93,6 +93,16 @@ static bool add_ribbons(SceneBuilder *builder, const DrawnStrand *strands, int c
     return true;
 }
 
+Draw rough_hair(Draw draw) {
+    static const uint32_t two_segments[] = {0, 1, 8, 1, 8, 9, 8, 9, 2 * MOST_SEGMENTS};
+    if (draw.vertex_count > 2 * MOST_SEGMENTS) {
+        draw.indices = two_segments;
+        draw.triangle_count = COUNT_OF(two_segments) / 3;
+        draw.keys.indices = HASH_VALUE(0, two_segments);
+    }
+    return draw;
+}
+
 static bool draw_strands(SceneBuilder *builder, const StrandMesh *hair, bool groomed) {
     const PosedModel *posed = builder->posed;
     DrawnStrand *drawn = ARENA_NEW(builder->arena, DrawnStrand, hair->count, builder->error);

@@ -46,3 +46,6 @@ bool draw_leaf_shells(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_fur(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_hair(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_faces(SceneBuilder *builder, const PosedMesh *mesh);
+
+/* A draw of hair with fewer segments to a strand. */
+Draw rough_hair(Draw draw);

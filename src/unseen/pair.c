@@ -1,5 +1,7 @@
 #include "unseen/pair.h"
 
+#include "scene/compose.h"
+
 #include <omp.h>
 
 void pair_open(Pair *pair, const ProfileChange *change, const Individual *individual) {
@@ -73,7 +75,7 @@ static bool compose_both(Pair *pair, Tile tiles[SIDES], KeptCamera cameras[SIDES
 }
 
 typedef enum {
-    DRAW_ROUGH, /* with one sample a pixel */
+    DRAW_ROUGH,
     DRAW_FINE,
     DRAW_IDS
 } Drawing;
@@ -87,9 +89,11 @@ static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], Dra
         for (int n = 0; drawing == DRAW_IDS && n < scene.draw_count; n++) {
             scene.draws[n].passes[PASS_COLOR] = scene.draws[n].passes[PASS_SHADOW] = false;
         }
-        scene.antialiasing = drawing == DRAW_FINE ? scene.antialiasing : AA_NONE;
+        scene.antialiasing = drawing == DRAW_IDS ? AA_NONE : scene.antialiasing;
         Frame frame;
-        if (!render_context_draw(&frame, pair->render_context, pair->device, &scene,
+        if ((drawing == DRAW_ROUGH &&
+             !scene_roughen(&scene, tiles[i].scene, &tiles[i].scene_arena, error)) ||
+            !render_context_draw(&frame, pair->render_context, pair->device, &scene,
                                  drawing == DRAW_IDS, &tiles[i].scene_arena, error) ||
             !image_make(&out[i], scene.size.width, scene.size.height, arena, error)) {
             return false;
