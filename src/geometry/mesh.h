@@ -26,12 +26,13 @@ typedef struct {
     float cell;
 } MeshDetail;
 
+/* These two have no branch, which would be mispredicted a third of the time. */
 static inline int corner_next(int corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
+    return corner + 1 - 3 * (int)((unsigned)corner % 3 >> 1);
 }
 
 static inline int corner_previous(int corner) {
-    return corner % 3 == 0 ? corner + 2 : corner - 1;
+    return corner - 1 + 3 * ((unsigned)corner % 3 == 0);
 }
 
 /* The next corner around the same vertex. */
