@@ -52,11 +52,26 @@ TEST(
     bestiary(0, "check --rules=false");
 }
 
+TEST(a_tile_that_passed_is_packed_as_tightly_as_any_when_it_is_approved) {
+    check_a_ball(1, ", 'light': {'key_energy': 0.7}", ", 'threshold': 0.2");
+    bestiary(0, "approve ball");
+    write_json("profiles/ball.json",
+               "{'parts': {'a': {'shape': 'ball', 'radii': 0.2}}, 'light': {'key_energy': 0.702}}");
+    bestiary(0, "check --rules=false");
+    bestiary(0, "approve ball");
+    assert_int_not_equal(
+        shell("cmp out/ball/three-quarter.png golden/ball/three-quarter.png").status, 0);
+    shell("mv golden/ball repacked");
+    bestiary(1, "check --rules=false");
+    assert_int_equal(shell("cmp out/ball/three-quarter.png repacked/three-quarter.png").status, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_rules_measure_the_same_whatever_the_case_shows),
         CASE(a_budget_is_an_error_in_a_tile_and_a_broken_rule_at_a_level_that_no_tile_shows),
         CASE(tiles_are_judged_and_can_be_approved_when_only_the_rules_cannot_be_run),
+        CASE(a_tile_that_passed_is_packed_as_tightly_as_any_when_it_is_approved),
         CASE(
             a_manifest_with_a_field_of_the_wrong_type_is_refused_at_that_field_until_it_is_approved_again),
     };

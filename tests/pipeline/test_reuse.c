@@ -42,18 +42,71 @@ TEST(only_colours_lights_and_cameras_leave_the_shape_as_it_is) {
                          profile_aspect_hash(asset_of(PET, 1)->profile, ASPECT_SHAPE));
 }
 
-TEST(a_skin_is_meshed_once_for_all_its_colours) {
+#define BAT                                                                                        \
+    "{'genes': {'fur': {'pick': ['tan', 'gray']}}, 'parts': {"                                     \
+    " 'body': {'shape': 'ball', 'radii': 0.3, 'color': 'fur'},"                                    \
+    " 'horn': {'shape': 'mesh', 'file': 'horn.obj', 'on': 'body', 'at': [0, 0.3, 0]},"             \
+    " 'finger': {'shape': 'limb', 'on': 'body', 'at': [0.3, 0, 0], 'row': {'count': 2},"           \
+    "            'rotate': [0, 0, '180-90*i'], 'length': 0.5, 'radius': 0.02},"                    \
+    " 'thumb': {'shape': 'limb', 'on': 'body', 'row': {'count': 2},"                               \
+    "           'rotate': [0, 0, '200+70*i'], 'length': 0.5, 'radius': 0.02},"                     \
+    " 'web': {'shape': 'membrane', 'on': 'body', 'thickness': 0.002,"                              \
+    "         'between': [{'part': 'finger'}]}}}"
+
+static void write_horn(double height) {
+    write_json("horn.obj", format("v 0 %g 0\nv 0.1 0 0\nv 0 0 0.1\nv -0.1 0 -0.1\nv 0 -0.3 0\n"
+                                  "g top\nf 1 3 2\nf 1 4 3\nf 1 2 4\nf 2 3 4\n"
+                                  "g spike\nf 5 2 3\nf 5 3 4\nf 5 4 2\n",
+                                  height));
+}
+
+/* Returns whether anything was meshed. With the cache or without, the skin must be the same. */
+static bool meshes_again(MeshCache *cache, uint32_t seed, const char *set) {
+    Asset *cached = try_asset("bat.json", seed, set);
+    Asset *fresh = try_asset("bat.json", seed, set);
+    assert_ok(cached && fresh);
+    size_t kept = cache->memo->size;
+    cached->mesh_cache = cache;
+    EXPECT(geometry_of(cached, LOD_FAR)->hash == geometry_of(fresh, LOD_FAR)->hash, "%s", set);
+    return cache->memo->size > kept;
+}
+
+TEST(a_skin_is_meshed_again_only_when_its_shape_changes) {
+    static const char *const looks[] = {
+        "{'parts.body.color': '#248'}", "{'parts.body.radii': '0.15 * 2'}",
+        "{'parts.body.paint.belt': {'kind': 'band', 'width': 0.1, 'color': 'red'}}"};
+    static const char *const shapes[] = {
+        "{'parts.body.radii': 0.31}",      "{'parts.body.outline': 0.5}",
+        "{'parts.body.coat.kind': 'fur'}", "{'parts.finger.blend': 0.05}",
+        "{'parts.horn.group': 'top'}",     "{'parts.horn.stretch': [1, 1.1, 1]}",
+        "{'lod.tolerance': [2, 2, 2]}",    "{'parts.web.between': [{'part': 'thumb'}]}"};
     Memo memo = {0};
     MeshCache cache = {.memo = &memo};
-    Asset *assets[] = {asset_of("fox_cub", 0), try_asset("fox_cub", 0, "{'colors.fur': '#248'}")};
-    assert_ok(assets[1]);
-    assets[0]->mesh_cache = assets[1]->mesh_cache = &cache;
-    Hash first = geometry_of(assets[0], LOD_FAR)->hash;
-    size_t kept = memo.size;
-    assert_true(kept > 0);
-    assert_int_equal(geometry_of(assets[1], LOD_FAR)->hash, first);
-    assert_int_equal(memo.size, kept);
+    write_json("bat.json", BAT);
+    write_horn(0.2);
+    assert_true(meshes_again(&cache, 0, "{}"));
+    for (int i = 0; i < COUNT_OF(looks); i++) {
+        EXPECT(!meshes_again(&cache, (uint32_t)i + 1, looks[i]), "%s", looks[i]);
+    }
+    for (int i = 0; i < COUNT_OF(shapes); i++) {
+        EXPECT(meshes_again(&cache, 0, shapes[i]), "%s", shapes[i]);
+    }
+    write_horn(0.21);
+    assert_true(meshes_again(&cache, 0, "{}"));
     memo_free(&memo);
+}
+
+/* The first build reads the file, and the second finds it kept. */
+TEST(a_kept_obj_file_builds_what_a_read_one_does) {
+    write_json("bat.json", BAT);
+    write_horn(0.123);
+    Hash hashes[2];
+    for (int i = 0; i < COUNT_OF(hashes); i++) {
+        Asset *bat = try_asset("bat.json", 0, "{'parts.horn.blend': 0.05}");
+        assert_ok(bat);
+        hashes[i] = geometry_of(bat, LOD_CLOSE)->hash;
+    }
+    assert_int_equal(hashes[0], hashes[1]);
 }
 
 /* Whichever edit comes first fills the memo, so a fault shows as a difference between two orders.
@@ -81,7 +134,8 @@ TEST(the_order_of_a_batch_changes_none_of_its_pictures) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(only_colours_lights_and_cameras_leave_the_shape_as_it_is),
-        CASE(a_skin_is_meshed_once_for_all_its_colours),
+        CASE(a_skin_is_meshed_again_only_when_its_shape_changes),
+        CASE(a_kept_obj_file_builds_what_a_read_one_does),
         CASE(the_order_of_a_batch_changes_none_of_its_pictures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

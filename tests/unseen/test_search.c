@@ -101,6 +101,14 @@ TEST(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger) {
     bestiary(0, "check --rules=false");
 }
 
+TEST(a_thread_that_is_thinner_than_a_pixel_is_not_lost_in_rough_pictures) {
+    approve_first("{'genes': {'coat': {'pick': ['tan']}},"
+                  " 'parts': {'body': {'shape': 'ball', 'radii': 0.3, 'color': 'coat'},"
+                  "  'thread': {'shape': 'box', 'on': 'body', 'at': [0, 0, -0.3], 'color': 'tan',"
+                  "   'size': [0.001, 0.2, 0.001], 'outline': 0}}}");
+    expect_unseen("'parts': {'thread': {'color': 'black'}}", "from ", "`parts.thread.color`");
+}
+
 TEST(what_came_or_went_is_named) {
     approve_first(PET);
     expect_unseen("'states': {'sit': null}", "the state sit is gone", "`states.sit`");
@@ -170,6 +178,7 @@ int main(void) {
         CASE(cameras_and_detail_levels_are_looked_through),
         CASE(every_option_range_end_and_variant_is_built),
         CASE(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger),
+        CASE(a_thread_that_is_thinner_than_a_pixel_is_not_lost_in_rough_pictures),
         CASE(what_came_or_went_is_named),
         CASE(an_edit_that_shows_nowhere_passes_check_and_determinism),
         CASE(a_reordering_passes_unless_it_shows_and_is_then_named),
