@@ -10,7 +10,7 @@ enum {
 
 static bool scenery_hides(const Scene *scene, Vec3 point) {
     for (const Draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
-        if (draw->material.shader != SHADER_SCENERY) {
+        if (draw->material.shader != SHADER_SCENERY || !draw->passes[PASS_IDS]) {
             continue;
         }
         const SceneryVertex *vertices = draw->streams[0].data;

@@ -11,11 +11,9 @@ static Affine planet_frame(const Scenery *scenery, Vec3 travel) {
     return frame;
 }
 
-/* What a draw of scenery holds, which says how it takes shadows. */
-typedef enum {
-    PIECE_PLAIN,
-    PIECE_NEAR_MODEL,
-    PIECE_TREES
+/* How a draw of scenery takes shadows: see SceneryShading. */
+typedef struct {
+    bool near_model, by_vertex;
 } Piece;
 
 static void add_draw(SceneBuilder *builder, const SceneryMesh *mesh, const Affine *frame,
@@ -31,8 +29,8 @@ static void add_draw(SceneBuilder *builder, const SceneryMesh *mesh, const Affin
                               .haze_density = world->haze / builder->settings->scenery.unit,
                               .turfed = world->turf > 0,
                               .turf = world->turf,
-                              .near_model = piece == PIECE_NEAR_MODEL,
-                              .shadowed_by_vertex = piece == PIECE_TREES};
+                              .near_model = piece.near_model,
+                              .shadowed_by_vertex = piece.by_vertex};
     scene_add(builder->scene,
               (Draw){.material = {SHADER_SCENERY, mesh->paint_layers, .scenery = shading},
                      .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
@@ -74,7 +72,8 @@ static bool props_cast(const SceneBuilder *builder, const SceneryMesh *props, co
 
 /* Moves to a draw of their own the triangles that the model can shade. The ground's shadow is
  * draw_ground's. */
-static void split_off_near_model(SceneBuilder *builder, SceneryMesh *kept, const Affine *frame) {
+static void split_off_near_model(SceneBuilder *builder, SceneryMesh *kept, const Affine *frame,
+                                 bool by_vertex) {
     SceneryMesh near = *kept;
     near.triangle_count = 0;
     for (int i = 0; i < kept->triangle_count; i++) {
@@ -90,7 +89,7 @@ static void split_off_near_model(SceneBuilder *builder, SceneryMesh *kept, const
     }
     kept->indices += 3 * near.triangle_count;
     kept->triangle_count -= near.triangle_count;
-    add_draw(builder, &near, frame, PIECE_NEAR_MODEL);
+    add_draw(builder, &near, frame, (Piece){true, by_vertex});
 }
 
 /* A tree that is left out of the picture still casts its shadow, so that all views share a map. */
@@ -178,11 +177,12 @@ static bool draw_mesh(SceneBuilder *builder, const SceneryMesh *mesh, int ground
         keep_facing(&trees, mesh, tree->first_triangle,
                     shows(builder, tree, &frame) ? tree->triangle_count : 0, eye);
     }
-    if (casts && is_props) {
-        split_off_near_model(builder, &kept, &frame);
+    if (casts) {
+        split_off_near_model(builder, &kept, &frame, false);
+        split_off_near_model(builder, &trees, &frame, true);
     }
-    add_draw(builder, &kept, &frame, PIECE_PLAIN);
-    add_draw(builder, &trees, &frame, casts ? PIECE_TREES : PIECE_PLAIN);
+    add_draw(builder, &kept, &frame, (Piece){0});
+    add_draw(builder, &trees, &frame, (Piece){.by_vertex = casts});
     return true;
 }
 

@@ -65,6 +65,20 @@ TEST(a_prop_shades_the_model_and_the_model_a_prop) {
                    1200);
 }
 
+/* The roof is above the picture, and only the trees are green. */
+TEST(the_model_shades_trees) {
+    const char *members =
+        "'ink': {'width': 0}, 'cameras': {'front': {'target': [0, 1, 0], 'distance': 9, 'lens': "
+        "20}},"
+        " 'parts': {'pole': {'shape': 'box', 'size': [0.05, 4, 0.05], 'color': '#c00'},"
+        "  'roof': {'shape': 'box', 'on': 'pole', 'at': [0, 2, %d], 'size': [6, 0.2, 8], 'color': "
+        "'#c00'}},"
+        " 'world': {'unit': 1, 'planet': {'radius': 5, 'grass': ['#c00'], 'forest': {'greens': "
+        "['#0c0']}}}";
+    assert_between(count_shaded(format(members, 2)) - count_shaded(format(members, -8)), 50,
+                   SIDE * SIDE);
+}
+
 static int count_darkened(Image image) {
     int count = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
@@ -136,6 +150,7 @@ int main(void) {
         CASE(a_part_shades_another_and_not_itself),
         CASE(hair_casts_a_shadow_wider_than_its_skin),
         CASE(a_prop_shades_the_model_and_the_model_a_prop),
+        CASE(the_model_shades_trees),
         CASE(no_shadows_leaves_the_ground_clear),
         CASE(the_views_of_a_pose_share_every_map),
         CASE(a_rig_sets_only_what_is_not_written),
