@@ -36,7 +36,8 @@ static bool write_group(FILE *out, ChangedParts parts, const char *name) {
         }
     }
     bool ends_in_s = length > 0 && name[length - 1] == 's';
-    fprintf(out, "%.*s%s", length, name, copies > 1 && !ends_in_s ? "s" : "");
+    bool hisses = length > 1 && name[length - 1] == 'h' && strchr("cs", name[length - 2]);
+    fprintf(out, "%.*s%s", length, name, copies < 2 || ends_in_s ? "" : hisses ? "es" : "s");
     return copies > 1 || ends_in_s;
 }
 
