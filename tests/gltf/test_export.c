@@ -229,15 +229,15 @@ static float side_of(Vec2 from, Vec2 to, int x, int y) {
            (to.y - from.y) * ((float)x + 0.5F - from.x);
 }
 
-TEST(no_two_triangles_share_a_texel_of_the_atlas) {
-    Asset *asset = asset_of("fox_cub", 1);
+static void check_atlas(const char *profile, int height) {
+    Asset *asset = asset_of(profile, 1);
     const TriangleMesh *skin = &geometry_of(asset, LOD_FAR)->skin;
     bool wanted[CREATURE_MAX_PARTS];
     memset(wanted, true, sizeof wanted);
     Atlas atlas;
     assert_ok(atlas_unwrap(&atlas, skin, (AtlasSpec){wanted, 400, 256}, &arena, &error));
     assert_int_equal(atlas.width, 256);
-    assert_int_equal(atlas.height, 256);
+    assert_int_equal(atlas.height, height);
     int covered = 0;
     for (int texel = 0; texel < atlas.width * atlas.height; texel++) {
         int owners = 0;
@@ -254,6 +254,12 @@ TEST(no_two_triangles_share_a_texel_of_the_atlas) {
         covered += owners;
     }
     assert_true(covered > 256 * 256 / 8);
+}
+
+/* Each lock of fur is several charts with their margins, and they spill over a square. */
+TEST(no_two_triangles_share_a_texel_of_the_atlas) {
+    check_atlas("builtin:editions/1/fox_cub.json", 256);
+    check_atlas("fox_cub", 512);
 }
 
 TEST(a_clip_that_plays_once_ends_on_its_last_key_and_keeps_a_snap) {
