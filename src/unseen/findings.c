@@ -271,12 +271,16 @@ AttemptOutcome findings_try(Findings *findings, const Attempt *attempt) {
     PairPictures drawn;
     AttemptOutcome outcome = ATTEMPT_FAILED;
     if (attempt->where && render_context_report(request->render_context, 1, findings->error) &&
-        pair_draw(&drawn, findings->pair, &picture, request->threshold, &scratch,
-                  findings->error)) {
+        pair_draw(&drawn, findings->pair, &picture, request->reframe || attempt->reframes,
+                  request->threshold, &scratch, findings->error)) {
         outcome = drawn.same_scene ? ATTEMPT_SAME_SCENE
                   : drawn.map.worst_window <= request->threshold
                       ? ATTEMPT_NOTHING_NEW
                       : judge(findings, attempt, &drawn, &scratch);
+        if (drawn.drift > findings->near_misses.drift) {
+            findings->near_misses.drifted = *attempt;
+            findings->near_misses.drift = drawn.drift;
+        }
         if (drawn.map.worst_window > 0 && drawn.map.worst_window <= request->threshold) {
             note_near_miss(&findings->near_misses, attempt, &drawn.map);
         }

@@ -28,7 +28,8 @@ typedef struct {
     PixelSize size;
     const Scenario *scenario;
     float time;
-    bool is_news; /* it is reported whichever parts differ */
+    bool is_news;  /* it is reported whichever parts differ */
+    bool reframes; /* each version is framed by a camera of its own */
 } Attempt;
 
 /* The pictures of one individual that differ, but are within the limit. */
@@ -36,6 +37,8 @@ typedef struct {
     int count;
     Attempt speck; /* the worst of those that differ in only a few spots */
     double speck_score;
+    Attempt drifted; /* the one that automatic framing would have moved most */
+    float drift;
 } NearMisses;
 
 typedef struct {

@@ -55,7 +55,16 @@ static void share_camera(KeptCamera cameras[SIDES], Tile tiles[SIDES]) {
     }
 }
 
-static bool compose_both(Pair *pair, Tile tiles[SIDES], KeptCamera cameras[SIDES]) {
+static float drift_of(const Tile tiles[SIDES]) {
+    const Camera *before = &tiles[APPROVED].used.camera;
+    float slide =
+        vec3_distance(before->target, tiles[CURRENT].used.camera.target) / camera_height(before);
+    float zoom = fabsf(camera_distance(&tiles[CURRENT]) / camera_distance(&tiles[APPROVED]) - 1);
+    return (slide + zoom / 2) * (float)tiles[APPROVED].request.size.height;
+}
+
+static bool compose_both(float *drift, Pair *pair, Tile tiles[SIDES], KeptCamera cameras[SIDES],
+                         bool reframes) {
     for (int step = 0; step < 2; step++) {
 #pragma omp parallel for num_threads(pair_threads(pair))
         for (int i = 0; i < SIDES; i++) {
@@ -67,7 +76,8 @@ static bool compose_both(Pair *pair, Tile tiles[SIDES], KeptCamera cameras[SIDES
         if (!pair->sides[APPROVED].ok || !pair->sides[CURRENT].ok) {
             return false;
         }
-        if (step == 0 && !pair->reframe) {
+        if (step == 0 && !reframes) {
+            *drift = drift_of(tiles);
             share_camera(cameras, tiles);
         }
     }
@@ -135,14 +145,14 @@ static bool has_passed(const Pair *pair, Hash scenes) {
     return has;
 }
 
-bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, double threshold,
-               Arena *arena, Error *error) {
+bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, bool reframes,
+               double threshold, Arena *arena, Error *error) {
     Tile tiles[SIDES] = {tile_for(&pair->sides[APPROVED], request),
                          tile_for(&pair->sides[CURRENT], request)};
     KeptCamera cameras[SIDES];
-    bool ok = compose_both(pair, tiles, cameras);
-    *out =
-        (PairPictures){tiles[APPROVED].hashes[STAGE_SCENE] == tiles[CURRENT].hashes[STAGE_SCENE]};
+    *out = (PairPictures){0};
+    bool ok = compose_both(&out->drift, pair, tiles, cameras, reframes);
+    out->same_scene = tiles[APPROVED].hashes[STAGE_SCENE] == tiles[CURRENT].hashes[STAGE_SCENE];
     Hash both = HASH_VALUE(tiles[APPROVED].hashes[STAGE_SCENE], tiles[CURRENT].hashes[STAGE_SCENE]);
     if (ok && !out->same_scene && !has_passed(pair, both)) {
         ok = compare(out, pair, tiles, threshold, arena, error);

@@ -22,7 +22,6 @@ typedef struct {
     PairSide sides[SIDES];
     RenderContext *render_context;
     int device;
-    bool reframe;
     bool last_differed; /* the pictures that were drawn last */
     /* Of the last pairs of scenes that were within the limit. Detail levels and individuals may be
      * alike. */
@@ -43,14 +42,17 @@ void pair_open(Pair *pair, const ProfileChange *change, const Individual *indivi
 void pair_close(Pair *pair);
 
 typedef struct {
+    float drift;     /* pixels by which automatic framing would move the picture, had each its own
+                        camera */
     bool same_scene; /* then nothing was drawn */
     FlipMap map;     /* all zeros when there was no need to make it */
     /* To be used only when the map is over the threshold. */
     Image pictures[SIDES], ids[SIDES];
 } PairPictures;
 
-/* On failure, the side that failed has the error, or else `error` has. */
-bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, double threshold,
-               Arena *arena, Error *error);
+/* With `reframes`, each version is framed by a camera of its own. On failure, the side that failed
+ * has the error, or else `error` has. */
+bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, bool reframes,
+               double threshold, Arena *arena, Error *error);
 /* How tall the approved one is in that picture, in pixels. */
 float pair_height(Pair *pair, const PictureRequest *request);

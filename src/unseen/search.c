@@ -249,6 +249,21 @@ static bool enlarge_speck(Findings *findings) {
     return findings_try(findings, &attempt) != ATTEMPT_FAILED;
 }
 
+/* An edit that leaves the creature as it was can still move the camera that is fitted to it, and so
+ * every picture that is drawn afresh. Model files are spared, as above. */
+static bool look_at_framing(Findings *findings) {
+    const float least_pixels = 0.02F;
+    if (findings->has_failed || pair_asset(findings->pair, CURRENT)->file ||
+        findings->near_misses.drift < least_pixels) {
+        return true;
+    }
+    Attempt attempt = findings->near_misses.drifted;
+    attempt.reframes = true;
+    attempt.where = arena_printf(findings->arena, findings->error,
+                                 "%s, where automatic framing has moved", attempt.where);
+    return findings_try(findings, &attempt) != ATTEMPT_FAILED;
+}
+
 /* Names the rows that one version has and the other lacks. */
 static bool name_arrivals(Findings *findings, const char *kind, const Choices rows[SIDES]) {
     for (int side = 0; side < SIDES; side++) {
@@ -364,7 +379,7 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
                          &differs);
     }
     return ok && look_at_switches(findings) && look_through_cameras(findings) &&
-           watch_motion(findings, differs) && enlarge_speck(findings);
+           watch_motion(findings, differs) && enlarge_speck(findings) && look_at_framing(findings);
 }
 
 /* A version that cannot be built is a finding, unless the other cannot be either. Pins that a gene
@@ -403,7 +418,6 @@ static bool search_individuals(Findings *findings) {
         findings->near_misses = (NearMisses){0};
         pair->render_context = findings->request->render_context;
         pair->device = findings->request->device;
-        pair->reframe = findings->request->reframe;
         pair_open(pair, findings->change, findings->individual);
         ok = sides[APPROVED].ok && sides[CURRENT].ok &&
              (sides[APPROVED].instance.profile.hash == sides[CURRENT].instance.profile.hash ||

@@ -109,6 +109,16 @@ TEST(a_thread_that_is_thinner_than_a_pixel_is_not_lost_in_rough_pictures) {
     expect_unseen("'parts': {'thread': {'color': 'black'}}", "from ", "`parts.thread.color`");
 }
 
+/* The slowest motion sets the moments that a camera is fitted to, even when it moves nothing. */
+TEST(an_edit_that_moves_only_the_automatic_framing_is_found) {
+    approve_first("{'genes': {'coat': {'pick': ['tan']}},"
+                  " 'parts': {'body': {'shape': 'box', 'size': [0.1, 0.6, 0.1], 'color': 'coat'}},"
+                  " 'motions': {'rock': {'preset': 'sway', 'on': 'body', 'amount': 40, 'hz': 1},"
+                  "  'hold': {'preset': 'keys', 'on': 'body', 'hz': 0.4,"
+                  "   'keys': [{'turn': [5, 0, 0]}, {'turn': [5, 0, 0]}]}}}");
+    expect_unseen("'motions': {'hold': {'hz': 0.2}}", "automatic framing", "`motions.hold.hz`");
+}
+
 TEST(what_came_or_went_is_named) {
     approve_first(PET);
     expect_unseen("'states': {'sit': null}", "the state sit is gone", "`states.sit`");
@@ -179,6 +189,7 @@ int main(void) {
         CASE(every_option_range_end_and_variant_is_built),
         CASE(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger),
         CASE(a_thread_that_is_thinner_than_a_pixel_is_not_lost_in_rough_pictures),
+        CASE(an_edit_that_moves_only_the_automatic_framing_is_found),
         CASE(what_came_or_went_is_named),
         CASE(an_edit_that_shows_nowhere_passes_check_and_determinism),
         CASE(a_reordering_passes_unless_it_shows_and_is_then_named),
