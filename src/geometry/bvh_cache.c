@@ -25,7 +25,7 @@ static void *place(Cursor *cursor, const void *array, size_t size) {
     ((array) = place(cursor, array, (size_t)(count) * sizeof *(array)))
 
 /* Points the arrays into the entry, and returns its size. */
-static size_t place_arrays(MeshBvh *bvh, char *entry, bool fills) {
+static size_t place_arrays(MeshBvh *bvh, void *entry, bool fills) {
     Cursor cursor = {entry, sizeof *bvh, fills};
     ObjMesh *mesh = &bvh->mesh;
     PLACE(&cursor, mesh->positions, mesh->vertex_count);
@@ -47,7 +47,7 @@ void bvh_cache_put(Hash key, const MeshBvh *bvh) {
     MeshBvh *entry = size <= MEMO_BYTES ? malloc(size) : NULL;
     if (entry) {
         *entry = *bvh;
-        place_arrays(entry, (char *)entry, true);
+        place_arrays(entry, entry, true);
         memo_put(&kept, key, entry, size);
     }
     free(entry);
@@ -56,7 +56,7 @@ void bvh_cache_put(Hash key, const MeshBvh *bvh) {
 const MeshBvh *bvh_cache_get(Hash key, Arena *arena) {
     MeshBvh *entry = memo_get(&kept, key, &(size_t){0}, arena);
     if (entry) {
-        place_arrays(entry, (char *)entry, false);
+        place_arrays(entry, entry, false);
     }
     return entry;
 }
