@@ -46,7 +46,7 @@ static MemoEntry *make_room(Memo *memo, size_t size) {
 }
 
 void memo_put(Memo *memo, Hash key, const void *bytes, size_t size) {
-    void *copy = size <= MEMO_BYTES / 2 ? malloc(size + 1) : NULL;
+    void *copy = size <= MEMO_LARGEST_ENTRY ? malloc(size + 1) : NULL;
     if (!copy) {
         return;
     }

@@ -7,7 +7,8 @@
 
 enum {
     MEMO_ENTRIES = 256,
-    MEMO_BYTES = 12 << 20
+    MEMO_BYTES = 12 << 20,
+    MEMO_LARGEST_ENTRY = MEMO_BYTES / 2
 };
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 } Memo;
 
 void memo_free(Memo *memo);
-/* Keeps a copy, unless that would take over half of the room. */
+/* Keeps a copy, unless it is over MEMO_LARGEST_ENTRY. */
 void memo_put(Memo *memo, Hash key, const void *bytes, size_t size);
 /* Gives a copy, or NULL. */
 void *memo_get(Memo *memo, Hash key, size_t *size, Arena *arena);

@@ -44,7 +44,7 @@ static size_t place_arrays(MeshBvh *bvh, void *entry, bool fills) {
 void bvh_cache_put(Hash key, const MeshBvh *bvh) {
     MeshBvh measured = *bvh;
     size_t size = place_arrays(&measured, NULL, false);
-    MeshBvh *entry = size <= MEMO_BYTES ? malloc(size) : NULL;
+    MeshBvh *entry = size <= MEMO_LARGEST_ENTRY ? malloc(size) : NULL;
     if (entry) {
         *entry = *bvh;
         place_arrays(entry, entry, true);

@@ -82,6 +82,11 @@ void frame_resolve(const Image *out, const Frame *frame, Color background, const
     }
 }
 
+bool frames_equal(const Frame *a, const Frame *b) {
+    return a->area.x == b->area.x && a->area.y == b->area.y &&
+           image_equal(&a->samples, &b->samples);
+}
+
 void frame_resolve_ids(const Image *out, const Frame *frame) {
     image_fill(out, (Color){0, 0, 0, 255});
     for (int y = 0; y < frame->area.height; y++) {

@@ -21,6 +21,9 @@ void srgb_tables_init(SrgbTables *srgb);
 /* Averages the samples in linear light and lays them over `background`, with straight alpha. */
 void frame_resolve(const Image *out, const Frame *frame, Color background, const SrgbTables *srgb);
 
+/* Whether the two cover the same area with the same samples. */
+bool frames_equal(const Frame *a, const Frame *b);
+
 /* The part-id map, in colours that are easy to tell apart. The background is black. */
 void frame_resolve_ids(const Image *out, const Frame *frame);
 /* The frame must have its ids. */

@@ -6,23 +6,8 @@
 #include "image/png_file.h"
 #include "unseen/sentence.h"
 
-bool hash_list_has(const HashList *list, Hash hash) {
-    bool has = false;
-    for (int i = 0; i < list->count; i++) {
-        has |= list->items[i] == hash;
-    }
-    return has;
-}
-
 bool findings_remember(const Findings *findings, HashList *list, Hash hash) {
-    if (hash_list_has(list, hash)) {
-        return true;
-    }
-    if (!stored_list_reserve(list, sizeof hash, findings->arena, findings->error)) {
-        return false;
-    }
-    list->items[list->count++] = hash;
-    return true;
+    return hash_list_add(list, hash, findings->arena, findings->error);
 }
 
 static bool shows(ChangedParts parts, const DigestEntry *entry) {

@@ -17,8 +17,6 @@ typedef struct {
     bool reframe; /* each version is framed by a camera of its own */
 } UnseenRequest;
 
-typedef STORED_LIST(Hash) HashList;
-
 /* One picture to try. What is left at zero is as `render` has it by default. */
 typedef struct {
     const char *where; /* "from below" */
@@ -60,7 +58,6 @@ typedef struct {
     NearMisses near_misses;
 } Findings;
 
-bool hash_list_has(const HashList *list, Hash hash);
 bool findings_remember(const Findings *findings, HashList *list, Hash hash);
 /* Marks the differences in these parts, and in the whole picture, as shown. */
 bool findings_explain(Findings *findings, ChangedParts parts);

@@ -16,8 +16,12 @@ void pair_open(Pair *pair, const ProfileChange *change, const Individual *indivi
                                     .building = arena_make(ARENA_JOB_LIMIT)};
         side->ok =
             individual_load(&side->bundle, i == APPROVED ? &change->approved : &change->current,
-                            individual->variant, &side->batch.arena, &side->error) &&
-            instance_open(&side->instance, &side->batch, &side->error);
+                            individual->variant, &side->batch.arena, &side->error);
+    }
+#pragma omp parallel for num_threads(pair_threads(pair))
+    for (int i = 0; i < SIDES; i++) {
+        PairSide *side = &pair->sides[i];
+        side->ok = side->ok && instance_open(&side->instance, &side->batch, &side->error);
     }
 }
 
@@ -84,31 +88,43 @@ static bool compose_both(float *drift, Pair *pair, Tile tiles[SIDES], KeptCamera
     return true;
 }
 
-typedef enum {
-    DRAW_ROUGH,
-    DRAW_FINE,
-    DRAW_IDS
-} Drawing;
-
-static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], Drawing drawing,
-                      Arena *arena, Error *error) {
+static bool draw(Frame *out, const Pair *pair, Tile *tile, const Scene *scene, bool with_ids,
+                 Error *error) {
     /* OpenMP's idle threads would spin on the cores that llvmpipe needs. */
     omp_pause_resource_all(omp_pause_soft);
+    return render_context_draw(out, pair->render_context, pair->device, scene, with_ids,
+                               &tile->scene_arena, error);
+}
+
+static bool compare_roughly(bool *same, const Pair *pair, Tile tiles[SIDES], Error *error) {
+    Frame frames[SIDES];
+    for (int i = 0; i < SIDES; i++) {
+        Scene rough;
+        if (!scene_roughen(&rough, tiles[i].scene, &tiles[i].scene_arena, error) ||
+            !draw(&frames[i], pair, &tiles[i], &rough, false, error)) {
+            return false;
+        }
+    }
+    *same = frames_equal(&frames[APPROVED], &frames[CURRENT]) &&
+            memcmp(&tiles[APPROVED].scene->background, &tiles[CURRENT].scene->background,
+                   sizeof(Color)) == 0;
+    return true;
+}
+
+static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], bool of_ids,
+                      Arena *arena, Error *error) {
     for (int i = 0; i < SIDES; i++) {
         Scene scene = *tiles[i].scene;
-        for (int n = 0; drawing == DRAW_IDS && n < scene.draw_count; n++) {
+        for (int n = 0; of_ids && n < scene.draw_count; n++) {
             scene.draws[n].passes[PASS_COLOR] = scene.draws[n].passes[PASS_SHADOW] = false;
         }
-        scene.antialiasing = drawing == DRAW_IDS ? AA_NONE : scene.antialiasing;
+        scene.antialiasing = of_ids ? AA_NONE : scene.antialiasing;
         Frame frame;
-        if ((drawing == DRAW_ROUGH &&
-             !scene_roughen(&scene, tiles[i].scene, &tiles[i].scene_arena, error)) ||
-            !render_context_draw(&frame, pair->render_context, pair->device, &scene,
-                                 drawing == DRAW_IDS, &tiles[i].scene_arena, error) ||
+        if (!draw(&frame, pair, &tiles[i], &scene, of_ids, error) ||
             !image_make(&out[i], scene.size.width, scene.size.height, arena, error)) {
             return false;
         }
-        if (drawing == DRAW_IDS) {
+        if (of_ids) {
             frame_resolve_ids(&out[i], &frame);
         } else {
             frame_resolve(&out[i], &frame, scene.background, pair->render_context->srgb);
@@ -122,27 +138,18 @@ static bool draw_both(Image out[SIDES], const Pair *pair, Tile tiles[SIDES], Dra
 static bool compare(PairPictures *out, Pair *pair, Tile tiles[SIDES], double threshold,
                     Arena *arena, Error *error) {
     Image *pictures = out->pictures;
-    if (!pair->last_differed) {
-        if (!draw_both(pictures, pair, tiles, DRAW_ROUGH, arena, error)) {
-            return false;
-        }
-        if (image_equal(&pictures[APPROVED], &pictures[CURRENT])) {
-            return true;
-        }
+    bool same = false;
+    if (!pair->last_differed && !compare_roughly(&same, pair, tiles, error)) {
+        return false;
     }
-    bool compared = draw_both(pictures, pair, tiles, DRAW_FINE, arena, error) &&
+    if (same) {
+        return true;
+    }
+    bool compared = draw_both(pictures, pair, tiles, false, arena, error) &&
                     flip_compare(&out->map, &pictures[APPROVED], &pictures[CURRENT], arena, error);
     pair->last_differed = out->map.worst_window > 0;
     return compared && (out->map.worst_window <= threshold ||
-                        draw_both(out->ids, pair, tiles, DRAW_IDS, arena, error));
-}
-
-static bool has_passed(const Pair *pair, Hash scenes) {
-    bool has = false;
-    for (int i = 0; i < min_int(pair->pass_count, REMEMBERED_PASSES); i++) {
-        has |= pair->passed[i] == scenes;
-    }
-    return has;
+                        draw_both(out->ids, pair, tiles, true, arena, error));
 }
 
 bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, bool reframes,
@@ -154,11 +161,10 @@ bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, boo
     bool ok = compose_both(&out->drift, pair, tiles, cameras, reframes);
     out->same_scene = tiles[APPROVED].hashes[STAGE_SCENE] == tiles[CURRENT].hashes[STAGE_SCENE];
     Hash both = HASH_VALUE(tiles[APPROVED].hashes[STAGE_SCENE], tiles[CURRENT].hashes[STAGE_SCENE]);
-    if (ok && !out->same_scene && !has_passed(pair, both)) {
-        ok = compare(out, pair, tiles, threshold, arena, error);
-        if (out->map.worst_window <= threshold) {
-            pair->passed[pair->pass_count++ % REMEMBERED_PASSES] = both;
-        }
+    if (ok && !out->same_scene && !hash_list_has(&pair->passed, both)) {
+        ok = compare(out, pair, tiles, threshold, arena, error) &&
+             (out->map.worst_window > threshold ||
+              hash_list_add(&pair->passed, both, pair->arena, error));
     }
     arena_free(&tiles[APPROVED].scene_arena);
     arena_free(&tiles[CURRENT].scene_arena);

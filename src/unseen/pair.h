@@ -4,6 +4,7 @@
 
 #include "image/flip.h"
 #include "pipeline/pipeline.h"
+#include "unseen/hash_list.h"
 #include "unseen/individuals.h"
 
 typedef struct {
@@ -14,19 +15,13 @@ typedef struct {
     Error error;
 } PairSide;
 
-enum {
-    REMEMBERED_PASSES = 32
-};
-
 typedef struct {
     PairSide sides[SIDES];
     RenderContext *render_context;
     int device;
     bool last_differed; /* the pictures that were drawn last */
-    /* Of the last pairs of scenes that were within the limit. Detail levels and individuals may be
-     * alike. */
-    Hash passed[REMEMBERED_PASSES];
-    int pass_count;
+    HashList passed;    /* pairs of scenes within the limit: levels and individuals may be alike */
+    Arena *arena;       /* for that list */
 } Pair;
 
 static inline Asset *pair_asset(const Pair *pair, int side) {

@@ -417,6 +417,7 @@ static bool search_individuals(Findings *findings) {
         findings->differences = (Digests){0};
         findings->near_misses = (NearMisses){0};
         pair->render_context = findings->request->render_context;
+        pair->arena = findings->arena;
         pair->device = findings->request->device;
         pair_open(pair, findings->change, findings->individual);
         ok = sides[APPROVED].ok && sides[CURRENT].ok &&
