@@ -71,6 +71,19 @@ Hash scene_key_map_hash(const Scene *scene, int map) {
     return receives ? hash_casters(hash, scene, key_map_pass(map)) : 0;
 }
 
+void scenes_bare(Scene *a, Scene *b) {
+    if (a->draw_count != b->draw_count || HASH_VALUE(0, a->globals) != HASH_VALUE(0, b->globals)) {
+        return;
+    }
+    for (int i = 0; i < a->draw_count; i++) {
+        Shader shader = a->draws[i].material.shader;
+        if (shader != SHADER_SKIN && shader != SHADER_PBR && shader != SHADER_GROUND &&
+            hash_draw(0, &a->draws[i]) == hash_draw(0, &b->draws[i])) {
+            a->draws[i].passes[PASS_COLOR] = b->draws[i].passes[PASS_COLOR] = false;
+        }
+    }
+}
+
 Hash scene_hash(const Scene *scene) {
     int numbers[] = {scene->size.width, scene->size.height, (int)scene->antialiasing};
     Hash hash = hash_shadow_map(&scene->shadow);

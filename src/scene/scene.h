@@ -151,3 +151,6 @@ Hash scene_hash(const Scene *scene);
  * scene has no use for it. */
 Hash scene_shadow_hash(const Scene *scene);
 Hash scene_key_map_hash(const Scene *scene, int map);
+/* Takes out of two pictures what is the same in both, such as a coat or scenery, so that whatever
+ * differs lies bare. The skin and the ground stay, to show the shadows. */
+void scenes_bare(Scene *a, Scene *b);

@@ -96,18 +96,26 @@ static bool draw(Frame *out, const Pair *pair, Tile *tile, const Scene *scene, b
                                &tile->scene_arena, error);
 }
 
-static bool compare_roughly(bool *same, const Pair *pair, Tile tiles[SIDES], Error *error) {
+/* Bare pictures are the quickest. Once they differ, it may be under a coat, so that is put back. */
+static bool compare_roughly(bool *same, Pair *pair, Tile tiles[SIDES], Error *error) {
+    Scene scenes[SIDES];
     Frame frames[SIDES];
     for (int i = 0; i < SIDES; i++) {
-        Scene rough;
-        if (!scene_roughen(&rough, tiles[i].scene, &tiles[i].scene_arena, error) ||
-            !draw(&frames[i], pair, &tiles[i], &rough, false, error)) {
+        if (!scene_roughen(&scenes[i], tiles[i].scene, &tiles[i].scene_arena, error)) {
+            return false;
+        }
+    }
+    if (!pair->rough_differed) {
+        scenes_bare(&scenes[APPROVED], &scenes[CURRENT]);
+    }
+    for (int i = 0; i < SIDES; i++) {
+        if (!draw(&frames[i], pair, &tiles[i], &scenes[i], false, error)) {
             return false;
         }
     }
     *same = frames_equal(&frames[APPROVED], &frames[CURRENT]) &&
-            memcmp(&tiles[APPROVED].scene->background, &tiles[CURRENT].scene->background,
-                   sizeof(Color)) == 0;
+            memcmp(&scenes[APPROVED].background, &scenes[CURRENT].background, sizeof(Color)) == 0;
+    pair->rough_differed |= !*same;
     return true;
 }
 

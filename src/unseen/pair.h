@@ -19,9 +19,10 @@ typedef struct {
     PairSide sides[SIDES];
     RenderContext *render_context;
     int device;
-    bool last_differed; /* the pictures that were drawn last */
-    HashList passed;    /* pairs of scenes within the limit: levels and individuals may be alike */
-    Arena *arena;       /* for that list */
+    bool last_differed;  /* the pictures that were drawn last */
+    bool rough_differed; /* any so far */
+    HashList passed;     /* pairs of scenes within the limit: levels and individuals may be alike */
+    Arena *arena;        /* for that list */
 } Pair;
 
 static inline Asset *pair_asset(const Pair *pair, int side) {

@@ -109,6 +109,22 @@ TEST(a_thread_that_is_thinner_than_a_pixel_is_not_lost_in_rough_pictures) {
     expect_unseen("'parts': {'thread': {'color': 'black'}}", "from ", "`parts.thread.color`");
 }
 
+/* Rough pictures leave out the eyes and the fur while they are the same in both. */
+TEST(what_is_covered_passes_and_a_change_of_the_cover_does_not) {
+    approve_first(
+        "{'genes': {'coat': {'pick': ['tan']}},"
+        " 'parts': {'body': {'shape': 'ball', 'radii': 0.3, 'color': 'coat', 'paint':"
+        "   {'spot': {'kind': 'patch', 'at': [0.15, 0, 0.26], 'radii': 0.02, 'color': 'red'}}},"
+        "  'face': {'shape': 'face', 'on': 'body',"
+        "   'eyes': {'surface': [30, 0], 'size': [0.08, 0.08]}},"
+        "  'tail': {'shape': 'ball', 'on': 'body', 'at': [0, 0, -0.4], 'radii': 0.08,"
+        "   'coat': {'kind': 'fur'}}}}");
+    edit("'parts': {'body': {'paint': {'spot': {'color': 'blue'}}}}");
+    bestiary(0, "check --rules=false");
+    expect_unseen("'parts': {'tail': {'coat': {'root_shade': 0.1}}}", "the tail differs",
+                  "root_shade");
+}
+
 /* The slowest motion sets the moments that a camera is fitted to, even when it moves nothing. */
 TEST(an_edit_that_moves_only_the_automatic_framing_is_found) {
     approve_first("{'genes': {'coat': {'pick': ['tan']}},"
@@ -189,6 +205,7 @@ int main(void) {
         CASE(every_option_range_end_and_variant_is_built),
         CASE(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger),
         CASE(a_thread_that_is_thinner_than_a_pixel_is_not_lost_in_rough_pictures),
+        CASE(what_is_covered_passes_and_a_change_of_the_cover_does_not),
         CASE(an_edit_that_moves_only_the_automatic_framing_is_found),
         CASE(what_came_or_went_is_named),
         CASE(an_edit_that_shows_nowhere_passes_check_and_determinism),
