@@ -15,6 +15,7 @@ typedef struct {
     Vec3 position, normal;   /* the normal is square to the line of sight */
     float sag;               /* how far the triangle lies inside it */
     int next;                /* along its curve, or CONTOUR_END */
+    bool is_edge;            /* see contour_edges.h */
 } ContourPoint;
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* Ink as brush strokes: a ribbon along each visible contour. It is boldest on the silhouette, and
  * inside that it tapers as the surface behind it draws near. */
-#include "scene/contour.h"
+#include "scene/contour_edges.h"
 #include "scene/depth_probe.h"
 #include "scene/draw_skin.h"
 
@@ -16,8 +16,9 @@ enum {
 /* These are in widths of the ink. */
 #define TAPER_LENGTH 12.0F
 #define SHORTEST_LINE 7.0F
-#define FULL_GAP 5.0F /* a line with this much room behind it has all of its weight */
-#define LIFT 7.0F     /* toward the eye, so that no corner of the skin bites into the stroke */
+#define FURTHEST_OUT 1.0F /* from the triangles: any more would leave a gap */
+#define FULL_GAP 5.0F     /* a line with this much room behind it has all of its weight */
+#define LIFT 7.0F         /* toward the eye, so that no corner of the skin bites into the stroke */
 
 /* The attributes of stroke.vert. */
 typedef struct {
@@ -64,23 +65,32 @@ static float width_at(const Brush *brush, const ContourPoint *point) {
            max_float(width, THINNEST_IN_PIXELS * pixel_at(brush->builder, point->position));
 }
 
-/* Looks just outside the stroke. */
+/* Looks just outside the stroke. An edge is judged at its middle, and inked only on the silhouette.
+ */
 static bool measure(Brush *brush) {
     const SceneBuilder *builder = brush->builder;
     const Ink *ink = &builder->model->ink;
     int count = brush->contour.count;
     Vec3 *beside = ARENA_NEW(builder->arena, Vec3, count, builder->error);
     for (int i = 0; beside && i < count; i++) {
-        const ContourPoint *point = &brush->contour.points[i];
+        ContourPoint *point = &brush->contour.points[i];
         brush->widths[i] = width_at(brush, point);
+        float afloat = max_float(point->sag - FURTHEST_OUT * brush->widths[i], 0);
+        point->position = vec3_along(point->position, point->normal, -afloat);
+        point->sag -= afloat;
         beside[i] = vec3_along(point->position, point->normal,
                                0.7F * brush->widths[i] + max_float(-point->sag, 0));
+        if (point->is_edge && point->next == CONTOUR_END) {
+            beside[i] = beside[i - 1] = vec3_mix(beside[i - 1], beside[i], 0.5F);
+        }
     }
     if (!beside || !depth_probe(brush->gaps, beside, count, builder, brush->mesh)) {
         return false;
     }
     for (int i = 0; i < count; i++) {
-        float room = smoothstep(0, FULL_GAP * ink->width, brush->gaps[i]);
+        float room = brush->contour.points[i].is_edge
+                         ? 0
+                         : smoothstep(0, FULL_GAP * ink->width, brush->gaps[i]);
         brush->pressure[i] = brush->gaps[i] == INFINITY ? 1 : ink->interior * room;
     }
     return true;
@@ -275,7 +285,8 @@ static bool paint_strokes(Draw *out, Brush *brush, float spacing) {
     const SceneBuilder *builder = brush->builder;
     Contour *contour = &brush->contour;
     if (!contour_trace(contour, brush->mesh, builder->eye, spacing, builder->arena,
-                       builder->error)) {
+                       builder->error) ||
+        !contour_add_edges(contour, brush->mesh, builder->eye, builder->arena, builder->error)) {
         return false;
     }
     brush->widths = ARENA_NEW(builder->arena, float, contour->count, builder->error);

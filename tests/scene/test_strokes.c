@@ -62,10 +62,8 @@ TEST(a_stroke_is_a_deep_shade_of_the_paint_that_it_borders) {
     assert_between(found[0], found[1] + 1, 6);
 }
 
-/* Wherever a row enters the creature, one of its first pixels is mostly ink. */
-TEST(the_outline_is_unbroken_far_away) {
-    Image image = draw("'a': {'shape': 'ball', 'radii': 1, 'color': '#fff'}",
-                       "--zoom 0.3 --lod far --set ink.tint=0 --set ink.width=0.01");
+/* Wherever a row enters the creature, its first pixel is mostly ink. Returns how many do. */
+static int expect_outline(Image image) {
     int rows = 0;
     for (int y = 0; y < SIDE; y++) {
         const Color *row = &image.pixels[(ptrdiff_t)y * SIDE];
@@ -76,7 +74,26 @@ TEST(the_outline_is_unbroken_far_away) {
         rows += x < SIDE / 2;
         EXPECT(x == SIDE / 2 || row[x].g < 150, "row %d has no ink", y);
     }
-    assert_between(rows, 20, 40);
+    return rows;
+}
+
+TEST(the_outline_is_unbroken_far_away) {
+    Image image = draw("'a': {'shape': 'ball', 'radii': 1, 'color': '#fff'}",
+                       "--zoom 0.3 --lod far --set ink.tint=0 --set ink.width=0.01");
+    assert_between(expect_outline(image), 20, 40);
+}
+
+TEST(the_outline_goes_round_facets_and_spikes) {
+    const char *spike =
+        "v -1 2 0\nv 0.2 0 0\nv -0.2 0 0.2\nv -0.2 0 -0.2\nf 1 3 2\nf 1 4 3\nf 1 2 4\nf 2 3 4\n";
+    assert_ok(file_write("spike.obj", bytes_of(spike), &error));
+    const char *shapes[] = {"'shape': 'ball', 'radii': 1, 'facets': [5, 4]",
+                            "'shape': 'mesh', 'file': 'spike.obj'"};
+    for (int i = 0; i < COUNT_OF(shapes); i++) {
+        Image image = draw(format("'a': {%s, 'color': '#fff'}", shapes[i]), "--set ink.tint=0");
+        assert_between(expect_outline(image), 70, SIDE);
+        assert_false(is_ink(image.pixels[SIDE * 3 / 4 * SIDE + SIDE * 5 / 8]));
+    }
 }
 
 static int count_ink_within(Image image, int reach) {
@@ -132,6 +149,7 @@ int main(void) {
         CASE(the_contour_of_a_coarse_ball_is_a_closed_circle),
         CASE(a_stroke_is_a_deep_shade_of_the_paint_that_it_borders),
         CASE(the_outline_is_unbroken_far_away),
+        CASE(the_outline_goes_round_facets_and_spikes),
         CASE(a_stroke_is_lighter_inside_the_silhouette_and_absent_where_it_is_hidden),
         CASE(smoothing_rounds_the_light_in_a_crease_and_leaves_a_ball_round),
     };
