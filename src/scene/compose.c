@@ -19,6 +19,15 @@ static bool find_occluders(SceneBuilder *builder) {
                                        builder->arena, builder->error);
 }
 
+bool draw_waiting_ink(SceneBuilder *builder, const PosedMesh *mesh) {
+    Draw *ink = waiting_ink(builder, mesh);
+    if (ink->triangle_count > 0) {
+        scene_add(builder->scene, *ink);
+        ink->triangle_count = 0;
+    }
+    return true;
+}
+
 /* In the order of drawing. A step is run once, or else once for each mesh of its kind. */
 static const struct {
     bool (*once)(SceneBuilder *builder);
@@ -34,12 +43,13 @@ static const struct {
     {NULL, draw_skin, MESH_TRIANGLES, true},
     {draw_pbr, .draws_face = true},
     {NULL, draw_solid_finishes, MESH_TRIANGLES},
-    {NULL, draw_leaf_shells, MESH_LEAVES},
+    {NULL, draw_waiting_ink, MESH_LEAVES},
     {NULL, draw_fur, MESH_TRIANGLES},
     {NULL, draw_hair, MESH_STRANDS},
     {draw_thread},
     {NULL, draw_clear_under_faces, MESH_TRIANGLES},
     {NULL, draw_faces, MESH_DECALS, true},
+    {NULL, draw_waiting_ink, MESH_TRIANGLES},
     {NULL, draw_clear_over_faces, MESH_TRIANGLES},
     {NULL, draw_halos, MESH_TRIANGLES},
     {draw_debug},
@@ -115,11 +125,11 @@ bool scene_compose(Scene *out, const PosedModel *posed, const SceneSettings *set
                             .lighting = light_has_depth(light) ? LIGHTING_DEPTH : 0,
                             .overlays = viewpoint->overlays,
                             .coverage = coverage_begin(&viewpoint->camera, out->size),
-                            .leaf_shells = ARENA_NEW(arena, Draw, model->mesh_count, error),
+                            .inks = ARENA_NEW(arena, Draw, model->mesh_count, error),
                             .spare_draws = SPARE_DRAWS,
                             .arena = arena,
                             .error = error};
-    if (!out->draws || !builder.leaf_shells) {
+    if (!out->draws || !builder.inks) {
         return false;
     }
     for (int step = 0; step < COUNT_OF(steps); step++) {

@@ -116,7 +116,13 @@ static bool draw_clear(SceneBuilder *builder, const PosedMesh *mesh, Choice choi
 }
 
 bool draw_clear_under_faces(SceneBuilder *builder, const PosedMesh *mesh) {
-    return draw_clear(builder, mesh, CHOOSE_CLEAR_WITH_FACE);
+    bool has_clear = false;
+    for (int part = 0; part < builder->model->part_count; part++) {
+        has_clear |= model_material(builder->model, part)->toon.transparency > 0;
+    }
+    /* Strokes show through a clear part only if they are drawn before it. */
+    return (!has_clear || draw_waiting_ink(builder, mesh)) &&
+           draw_clear(builder, mesh, CHOOSE_CLEAR_WITH_FACE);
 }
 
 bool draw_clear_over_faces(SceneBuilder *builder, const PosedMesh *mesh) {

@@ -172,16 +172,9 @@ bool draw_foliage(SceneBuilder *builder, const PosedMesh *mesh) {
     if (draw.instance_count > 0) {
         scene_add(builder->scene, draw);
     }
-    Draw *waiting = &builder->leaf_shells[mesh - builder->posed->meshes];
+    Draw *waiting = waiting_ink(builder, mesh);
     *waiting = make_draw(builder, foliage, shells, shell_count, true);
     trim_cards(waiting, shells, builder);
-    return true;
-}
-
-bool draw_leaf_shells(SceneBuilder *builder, const PosedMesh *mesh) {
-    const Draw *shells = &builder->leaf_shells[mesh - builder->posed->meshes];
-    if (shells->instance_count > 0) {
-        scene_add(builder->scene, *shells);
-    }
+    *waiting = waiting->instance_count > 0 ? *waiting : (Draw){0};
     return true;
 }

@@ -12,6 +12,7 @@ enum {
 /* Any thinner, and a line looks dashed where it passes from one row of pixels to the next. */
 #define THINNEST_IN_PIXELS 1.45F
 #define LIGHTEST_PRESSURE 0.15F /* any less would leave specks */
+#define FEATHER_IN_PIXELS 0.25F /* makes up for the edges that stroke.frag fades */
 #define SPACING_IN_PIXELS 14.0F
 /* These are in widths of the ink. */
 #define TAPER_LENGTH 12.0F
@@ -24,7 +25,8 @@ enum {
 typedef struct {
     Vec3 position;
     float id;
-    Vec4 color;
+    Vec3 color;
+    float across; /* -1 on the inner edge, and 1 on the outer */
 } StrokeVertex;
 
 typedef struct {
@@ -235,12 +237,13 @@ static void lay_edges(StrokeVertex edges[2], const Brush *brush, int index) {
     float pressure = brush->pressure[index];
     float width = brush->widths[index] * pressure * (1.5F - 0.5F * pressure);
     float inward = max_float(0.4F * width, min_float(point->sag, 1.5F * width));
-    const float offsets[] = {-inward, max_float(width - inward, 0.3F * width)};
-    Vec4 color = vec4_from(color_at(brush, point), 1);
+    float feather = min_float(FEATHER_IN_PIXELS * pixel_at(builder, point->position), width);
+    const float offsets[] = {-inward - feather, max_float(width - inward, 0.3F * width) + feather};
+    Vec3 color = color_at(brush, point);
     for (int i = 0; i < 2; i++) {
         Vec3 position = vec3_along(point->position, point->normal, offsets[i]);
         position = vec3_along(position, vec3_unit(vec3_sub(builder->eye, position)), lift);
-        edges[i] = (StrokeVertex){position, (float)part_id(part), color};
+        edges[i] = (StrokeVertex){position, (float)part_id(part), color, i ? 1.0F : -1.0F};
     }
 }
 
@@ -255,6 +258,7 @@ static bool lay_ribbons(Draw *out, const Brush *brush) {
     }
     Draw draw = {.material = {SHADER_STROKE},
                  .passes = {[PASS_COLOR] = true, [PASS_IDS] = true},
+                 .mode = SURFACE_DECAL,
                  .streams = {{vertices, sizeof(StrokeVertex) / sizeof(Vec4)}},
                  .indices = indices};
     for (int i = 0; i < count; i++) {
@@ -307,8 +311,6 @@ bool draw_strokes(SceneBuilder *builder, const PosedMesh *mesh, const Tint *tint
         }
         spacing *= 2.5F;
     }
-    if (draw.triangle_count > 0) {
-        scene_add(builder->scene, draw);
-    }
+    *waiting_ink(builder, mesh) = draw;
     return true;
 }

@@ -20,12 +20,18 @@ typedef struct {
     unsigned overlays;
     Coverage coverage;
     float margin;        /* pixels drawn beyond the coverage */
-    Draw *leaf_shells;   /* for each mesh. They wait for the skin, which hides most of them */
+    Draw *inks;          /* see waiting_ink */
     Occluders occluders; /* of a model that has a coat */
     int spare_draws;     /* see paint_runs.h */
     Arena *arena;
     Error *error;
 } SceneBuilder;
+
+/* Where a mesh leaves its ink for a later step. The shells of leaves wait for the skin, which hides
+ * most of them, and strokes for all that they are blended over. */
+static inline Draw *waiting_ink(const SceneBuilder *builder, const PosedMesh *mesh) {
+    return &builder->inks[mesh - builder->posed->meshes];
+}
 
 bool draw_scenery(SceneBuilder *builder);
 /* What coats cast, and the maps of the key. */
@@ -42,7 +48,7 @@ bool draw_solid_finishes(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_clear_under_faces(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_clear_over_faces(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_halos(SceneBuilder *builder, const PosedMesh *mesh);
-bool draw_leaf_shells(SceneBuilder *builder, const PosedMesh *mesh);
+bool draw_waiting_ink(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_fur(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_hair(SceneBuilder *builder, const PosedMesh *mesh);
 bool draw_faces(SceneBuilder *builder, const PosedMesh *mesh);
