@@ -1,6 +1,6 @@
-// The ground's true shadow. Casters are sorted by height into three layers, and the higher a layer
-// is the more it is blurred; so there is no grain to shimmer. The first step goes across the map,
-// and the second goes down, and gives the shadow in red and the contact in green.
+// The ground's true shadow. Each of three layers holds the casters up to some height, and the higher
+// it goes the more it is blurred; so there is no grain to shimmer. The first step goes across the
+// map, and the second goes down, and gives the shadow in red and the contact in green.
 uniform vec2 widest_blur;
 layout(binding = 0) uniform sampler2D source;
 
@@ -18,7 +18,7 @@ vec4 layers(vec2 at) {
     // In model sizes above the ground; see shadow_matrix. An empty texel gives 2.
     float height = 4.0 * texel.r - 2.0;
     vec4 under = clamp((vec4(0.22, 0.8, 1.99, 0.11) - height) * vec4(6.0, 1.8, 3.0, 10.0), 0.0, 1.0);
-    return vec4(under.x, under.yz - under.xy, under.w);
+    return vec4(under.xyz, under.w * under.w);
 #endif
 }
 
@@ -43,7 +43,8 @@ void main() {
 #if SECOND_STEP
     // A foot hides the middle of its own contact, so the fringe is what must be dark.
     float clear = 1.0 - sum.w;
-    result = vec4(min(dot(sum.xyz, vec3(1.0, 0.88, 0.62)), 1.0), 1.0 - clear * clear * (1.0 - 0.3 * sum.x), 0.0, 1.0);
+    float sharp = 0.3 * sum.x * min(8.0 * sum.w, 1.0);
+    result = vec4(max(sum.x, max(0.88 * sum.y, 0.62 * sum.z)), 1.0 - clear * clear * (1.0 - sharp), 0.0, 1.0);
 #else
     result = sum;
 #endif
