@@ -22,6 +22,7 @@ enum {
 typedef struct {
     const WorkerSettings *settings;
     WorkerInfo info;
+    const char *build_id; /* of the program alone: `info.build` has that of its drivers too */
     Database *database;
     RenderContext render_context;
     Heartbeat heartbeat;
@@ -57,7 +58,7 @@ static bool run_job(JobOutcome *outcome, Worker *worker, const Claim *claim, con
         return false;
     }
     Job job;
-    worker->render_context.mesh_cache = mesh_cache_open(cached_meshes, worker->info.build);
+    worker->render_context.mesh_cache = mesh_cache_open(cached_meshes, worker->build_id);
     if (!job_run(&job, kind, fields, &worker->render_context, store->arena, error)) {
         return false;
     }
@@ -164,7 +165,7 @@ const char *worker_build_id(Arena *arena, Error *error) {
     return name;
 }
 
-static bool warm_up(Worker *worker, Error *error) {
+static bool warm_up(Worker *worker, Arena *arena, Error *error) {
     const Renderer *best = render_context_renderer(&worker->render_context, DEVICE_AUTO, error);
     if (!best) {
         return false;
@@ -180,7 +181,11 @@ static bool warm_up(Worker *worker, Error *error) {
         cJSON_AddNumberToObject(entry, "gpu", renderer_context(best)->gpu);
         log_write(entry);
     }
-    return true;
+    Hash drivers = hash_string(0, renderer_context(best)->version);
+    drivers = hash_string(drivers, software ? renderer_context(software)->version : "");
+    worker->info.build =
+        arena_printf(arena, error, "%s.%.8s", worker->build_id, hash_text(drivers).text);
+    return worker->info.build != NULL;
 }
 
 static bool start_up(Worker *worker, Arena *arena, Error *error) {
@@ -191,9 +196,9 @@ static bool start_up(Worker *worker, Arena *arena, Error *error) {
     sigaddset(&draining, SIGINT);
     worker->heartbeat = (Heartbeat){pool, &worker->info, &worker->render_context.progress,
                                     signalfd(-1, &draining, SFD_CLOEXEC)};
-    worker->info.build = worker_build_id(arena, error);
-    worker->render_context.checkpoints = worker->info.build ? checkpoints_make(arena, error) : NULL;
-    worker->database = worker->render_context.checkpoints && warm_up(worker, error)
+    worker->build_id = worker_build_id(arena, error);
+    worker->render_context.checkpoints = worker->build_id ? checkpoints_make(arena, error) : NULL;
+    worker->database = worker->render_context.checkpoints && warm_up(worker, arena, error)
                            ? store_connect(pool->store, CHANNEL_WORK, error)
                            : NULL;
     return worker->database &&

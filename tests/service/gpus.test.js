@@ -24,3 +24,13 @@ serviceTest("a reset of the GPU costs a picture or a check one try, and its work
   const check = await server.result({ kind: "check", golden: { suite, cases: {} }, rules: false });
   assert.equal(check.tries, 2);
 });
+
+serviceTest("a result is drawn again after the driver is upgraded", async (sandbox) => {
+  const cached = [];
+  for (const env of [{}, {}, { MESA_GLES_VERSION_OVERRIDE: "3.3" }]) {
+    const server = await sandbox.serve(["--workers", "1"], { env });
+    cached.push((await server.result(QUICK)).cached);
+    await server.stop();
+  }
+  assert.deepEqual(cached, [false, true, false]);
+});
