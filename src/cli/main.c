@@ -12,6 +12,7 @@
 #include <omp.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* Quick jobs finish before the bar appears. The pipeline calls this from one thread at a time. */
@@ -143,11 +144,25 @@ static ExitStatus dispatch(int count, char **arguments, Arena *arena) {
     return run(&invocation, arena);
 }
 
+/* Frames and sheets are freed and made again many times a second, so their memory is kept. The
+ * start of the heap, which holds the driver's targets and code, is asked to be in huge pages. */
+static void spare_page_faults(void) {
+    const size_t kept = 64 << 20;
+    const size_t huge_page = 2 << 20;
+    mallopt(M_MMAP_THRESHOLD, (int)kept / 2);
+    mallopt(M_TRIM_THRESHOLD, (int)kept);
+    size_t size = kept / 2 - 2 * huge_page;
+    void *blocks[2];
+    for (int i = 0; i < COUNT_OF(blocks); i++) {
+        blocks[i] = aligned_alloc(huge_page, size);
+        madvise(blocks[i], size, MADV_HUGEPAGE);
+    }
+    free(blocks[0]);
+    free(blocks[1]);
+}
+
 int main(int count, char **arguments) {
-    /* Frames and sheets are freed and made again many times a second. Keeping their memory spares
-     * a page fault for every 4 KB of each. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    spare_page_faults();
     /* A file-size limit should be an error with a message, as a full disk is. */
     signal(SIGXFSZ, SIG_IGN);
 
