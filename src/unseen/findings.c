@@ -6,6 +6,39 @@
 #include "image/png_file.h"
 #include "unseen/sentence.h"
 
+enum {
+    /* The verdict needs only one, and more than this would be the same cause again. */
+    MOST_PICTURES = 6
+};
+
+const SearchDirection search_directions[] = {
+    {"from its right", {-90, 10}},
+    {"from its left", {90, -10}},
+    {"from behind", {180, 25}},
+    {"from the front", {0, -5}},
+    {"from below", {20, -75}},
+    {"from above", {200, 75}},
+    {"from its front right", {-40, 30}},
+    {"from behind its left", {140, -30}},
+    {"from behind its right", {-140, -25}},
+    {"from its front left", {40, 25}},
+};
+
+bool findings_are_full(const Findings *findings) {
+    int pictures = 0;
+    for (int i = 0; i < findings->request->result->unseen.count; i++) {
+        pictures += findings->request->result->unseen.items[i].request != NULL;
+    }
+    return pictures >= MOST_PICTURES || (findings->has_one_cause && findings->has_failed);
+}
+
+PixelSize findings_picture_size(const Findings *findings) {
+    PixelSize tile = findings->request->size;
+    int side = clamp_int(min_int(tile.width, tile.height), LEAST_SIDE,
+                         findings->is_faint ? LEAST_SIDE : MOST_SIDE);
+    return (PixelSize){side, side};
+}
+
 bool findings_remember(const Findings *findings, HashList *list, Hash hash) {
     return hash_list_add(list, hash, findings->arena, findings->error);
 }

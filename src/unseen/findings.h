@@ -17,6 +17,23 @@ typedef struct {
     bool reframe; /* each version is framed by a camera of its own */
 } UnseenRequest;
 
+enum {
+    /* Tiles may be tiny, but a change that shows at this size is one that users will see. */
+    LEAST_SIDE = 256,
+    MOST_SIDE = 1024,
+    FEW_DIRECTIONS = 4,
+    AXIS_DIRECTIONS = 6,
+    ALL_DIRECTIONS = 10
+};
+
+typedef struct {
+    const char *where;
+    Vec2 direction;
+} SearchDirection;
+
+/* In opposite pairs. The first pair is what tiles show least. */
+extern const SearchDirection search_directions[ALL_DIRECTIONS];
+
 /* One picture to try. What is left at zero is as `render` has it by default. */
 typedef struct {
     const char *where; /* "from below" */
@@ -47,7 +64,7 @@ typedef struct {
     bool has_failed; /* a tile or an entry already fails the case */
     HashList explained; /* the digest entries, and sets of moved nodes, that those show */
     HashList examined;  /* the digest entries that have been looked for */
-    HashList pictured;  /* the individuals that have been drawn, by the hashes of their profiles */
+    HashList pictured; /* the individuals, and the gaps between their poses, that have been drawn */
     Arena *arena;
     Error *error;
 
@@ -64,6 +81,10 @@ bool findings_explain(Findings *findings, ChangedParts parts);
 /* Whether the individual has a difference in its looks, or in its motion, that nothing shows yet.
  */
 bool findings_lack(const Findings *findings, bool of_motion);
+
+/* Whether the search has found enough to stop. */
+bool findings_are_full(const Findings *findings);
+PixelSize findings_picture_size(const Findings *findings);
 
 typedef enum {
     ATTEMPT_FAILED, /* with an error, or with a side that is no longer `ok` */

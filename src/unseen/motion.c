@@ -2,8 +2,6 @@
 
 /* Long enough for a few blinks and glances, which are no part of a state's cycle. */
 #define SHORTEST_SPAN 14.0F
-/* A simulation costs far more than a rigid pose does. */
-#define LONGEST_SIMULATION 30.0F
 
 /* The times that are compared: closely through the cycle, and then more thinly. */
 typedef struct {
@@ -114,7 +112,8 @@ typedef struct {
     int *matches;
     bool *differs; /* for each approved node */
     float *gaps;   /* at each step */
-    float fastest, fastest_time;
+    Pose rest;
+    float boldest, boldest_time; /* see MotionDifference.time */
 } Comparison;
 
 enum {
@@ -142,10 +141,11 @@ static bool compare_steps(Comparison *comparison, int first, int threads, Error 
         comparison->gaps[first + i] =
             pose_gap(pose, &poses[CURRENT][i], comparison->matches, comparison->differs);
         bool in_cycle = i > 0 && first + i <= comparison->schedule.in_cycle;
-        float speed = in_cycle ? pose_gap(pose, pose - 1, NULL, NULL) : 0;
-        if (speed > comparison->fastest) {
-            comparison->fastest = speed;
-            comparison->fastest_time = (float)pose->time;
+        const Pose *other = pose->skeleton->trails && i > 0 ? pose - 1 : &comparison->rest;
+        float boldness = in_cycle ? pose_gap(pose, other, NULL, NULL) : 0;
+        if (boldness > comparison->boldest) {
+            comparison->boldest = boldness;
+            comparison->boldest_time = (float)pose->time;
         }
     }
     if (!ok) {
@@ -165,7 +165,8 @@ static bool compare(MotionDifference *out, const Pair *pair, const Scenario *sce
         match_nodes(skeleton, &pair_asset(pair, CURRENT)->rig.skeleton, arena, error);
     comparison.differs = ARENA_NEW(arena, bool, skeleton->node_count, error);
     comparison.gaps = ARENA_NEW(arena, float, count, error);
-    bool ok = comparison.matches && comparison.differs && comparison.gaps;
+    bool ok = comparison.matches && comparison.differs && comparison.gaps &&
+              pose_make(&comparison.rest, skeleton, arena, error);
     for (int side = 0; ok && side < SIDES; side++) {
         const Asset *asset = pair_asset(pair, side);
         comparison.animators[side] =
@@ -177,7 +178,7 @@ static bool compare(MotionDifference *out, const Pair *pair, const Scenario *sce
     for (int first = 0; ok && first < count; first += STEPS_AT_ONCE) {
         ok = compare_steps(&comparison, first, threads, error);
     }
-    *out = (MotionDifference){0, comparison.fastest_time};
+    *out = (MotionDifference){0, comparison.boldest_time};
     for (int step = 0; ok && step < count; step++) {
         out->gap = max_float(out->gap, comparison.gaps[step]);
     }

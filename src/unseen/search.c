@@ -2,56 +2,10 @@
 
 #include "asset/asset_file.h"
 #include "golden/changed_fields.h"
-#include "unseen/clip_motion.h"
-#include "unseen/motion.h"
-
-enum {
-    /* The verdict needs only one, and more than this would be the same cause again. */
-    MOST_PICTURES = 6,
-    /* Tiles may be tiny, but a change that shows at this size is one that users will see. */
-    LEAST_SIDE = 256,
-    MOST_SIDE = 1024
-};
-
-/* In opposite pairs. The first pair is what tiles show least. */
-static const struct {
-    const char *where;
-    Vec2 direction;
-} directions[] = {
-    {"from its right", {-90, 10}},
-    {"from its left", {90, -10}},
-    {"from behind", {180, 25}},
-    {"from the front", {0, -5}},
-    {"from below", {20, -75}},
-    {"from above", {200, 75}},
-    {"from its front right", {-40, 30}},
-    {"from behind its left", {140, -30}},
-    {"from behind its right", {-140, -25}},
-    {"from its front left", {40, 25}},
-};
-
-enum {
-    FEW_DIRECTIONS = 4,
-    AXIS_DIRECTIONS = 6
-};
-
-static bool is_full(const Findings *findings) {
-    int pictures = 0;
-    for (int i = 0; i < findings->request->result->unseen.count; i++) {
-        pictures += findings->request->result->unseen.items[i].request != NULL;
-    }
-    return pictures >= MOST_PICTURES || (findings->has_one_cause && findings->has_failed);
-}
-
-static PixelSize usual_size(const Findings *findings) {
-    PixelSize tile = findings->request->size;
-    int side = clamp_int(min_int(tile.width, tile.height), LEAST_SIDE,
-                         findings->is_faint ? LEAST_SIDE : MOST_SIDE);
-    return (PixelSize){side, side};
-}
+#include "unseen/watch.h"
 
 static const char *describe_direction(const Findings *findings, int direction, Lod lod) {
-    const char *where = directions[direction].where;
+    const char *where = search_directions[direction].where;
     return lod == LOD_CLOSE ? where
                             : arena_printf(findings->arena, findings->error, "%s, at the %s level",
                                            where, lod_names[lod]);
@@ -62,7 +16,7 @@ static const char *describe_direction(const Findings *findings, int direction, L
 static int directions_for(const Findings *findings, Lod lod) {
     const Asset *asset = pair_asset(findings->pair, CURRENT);
     bool is_whole = lod == LOD_CLOSE || (asset->file && asset_file_has_levels(asset));
-    return is_whole ? COUNT_OF(directions) : 2;
+    return is_whole ? ALL_DIRECTIONS : 2;
 }
 
 /* A creature's scene holds every vertex, and two opposite ones every leaf and strand. So when both
@@ -70,10 +24,12 @@ static int directions_for(const Findings *findings, Lod lod) {
 static bool look_around(Findings *findings, Lod lod, PixelSize size, int count, bool *differs) {
     bool is_file = pair_asset(findings->pair, CURRENT)->file != NULL;
     int same = 0;
-    for (int i = 0; i < count && same < 2 && findings_lack(findings, false) && !is_full(findings);
+    for (int i = 0;
+         i < count && same < 2 && findings_lack(findings, false) && !findings_are_full(findings);
          i++) {
         Attempt attempt = {describe_direction(findings, i, lod),
-                           .direction = &directions[i].direction, .lod = (int)lod, .size = size};
+                           .direction = &search_directions[i].direction, .lod = (int)lod,
+                           .size = size};
         AttemptOutcome outcome = findings_try(findings, &attempt);
         if (outcome == ATTEMPT_FAILED) {
             return false;
@@ -98,7 +54,7 @@ static bool look_through_cameras(Findings *findings) {
     const SceneSettings *before = &pair_asset(findings->pair, APPROVED)->settings;
     const SceneSettings *now = &pair_asset(findings->pair, CURRENT)->settings;
     bool moved_reported = false;
-    for (int i = 0; i < now->camera_count && !is_full(findings); i++) {
+    for (int i = 0; i < now->camera_count && !findings_are_full(findings); i++) {
         const NamedCamera *camera = &now->cameras[i];
         const CameraSpec *old = settings_find_camera(before, camera->name, &(Error){0});
         if (!old || settings_find_camera(now, camera->name, findings->error) != &camera->spec) {
@@ -116,7 +72,8 @@ static bool look_through_cameras(Findings *findings) {
         }
         Attempt attempt = {
             arena_printf(findings->arena, findings->error, "through the camera %s", camera->name),
-            camera->name, .lod = LOD_AUTO, .size = usual_size(findings), .is_news = is_news};
+            camera->name, .lod = LOD_AUTO, .size = findings_picture_size(findings),
+            .is_news = is_news};
         AttemptOutcome outcome = findings_try(findings, &attempt);
         moved_reported |= outcome == ATTEMPT_REPORTED;
         if (outcome == ATTEMPT_FAILED ||
@@ -140,7 +97,8 @@ static bool look_at_switches(Findings *findings) {
         if (low == high) {
             continue;
         }
-        Attempt attempt = {.lod = LOD_AUTO, .size = usual_size(findings), .is_news = true};
+        Attempt attempt = {
+            .lod = LOD_AUTO, .size = findings_picture_size(findings), .is_news = true};
         PictureRequest request = attempt_request(&attempt);
         float usual = pair_height(findings->pair, &request);
         float height = min_float(mix(low, high, 0.9F), max_float(usual, mix(low, high, 0.01F)));
@@ -159,79 +117,6 @@ static bool look_at_switches(Findings *findings) {
         }
     }
     return true;
-}
-
-static const char *describe_moment(const Findings *findings, const Scenario *scenario, float time) {
-    const char *event = json_text(cJSON_GetArrayItem(scenario->events_json, 0), "do");
-    return arena_printf(findings->arena, findings->error, "%s, %g s%s%s", scenario->state, time,
-                        event[0] ? " after a " : "", event);
-}
-
-/* Where the poses are the same, one picture in motion is still tried: a pose bares more of the
- * skin, and some fields of a coat only show as it moves. */
-static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionDifference motion,
-                           bool looks_differ) {
-    static const int views[] = {-1, 0, 2, 4};
-    /* Beside a change that shows, a picture proves nothing of a slight gap. */
-    bool moves = motion.gap > (findings->has_failed ? 0.01F : 0) && findings_lack(findings, true);
-    Hash of_state = hash_string(motion.nodes, scenario->state);
-    moves = moves &&
-            !hash_list_has(&findings->explained, scenario->events_json ? motion.nodes : of_state);
-    const Event *event = scenario->events.items;
-    bool tries_coat =
-        !scenario->events_json || (name_equal(scenario->state, RIG_RESTING_STATE) &&
-                                   (event->kind == EVENT_HOP || event->kind == EVENT_COMB));
-    /* A faint edit is not hiding, so it is tried only where the coat is thrown about. */
-    tries_coat &= findings_lack(findings, false) &&
-                  (!findings->is_faint || scenario->events_json) &&
-                  (looks_differ || pair_asset(findings->pair, CURRENT)->rig.skeleton.trails);
-    int count = moves ? COUNT_OF(views) : tries_coat;
-    for (int i = 0; i < count; i++) {
-        Attempt attempt = {describe_moment(findings, scenario, motion.time),
-                           .direction = views[i] < 0 ? NULL : &directions[views[i]].direction,
-                           .lod = (int)motion.lod,
-                           .size = usual_size(findings),
-                           .scenario = scenario,
-                           .time = motion.time,
-                           .is_news = moves};
-        AttemptOutcome outcome = findings_try(findings, &attempt);
-        if (outcome == ATTEMPT_REPORTED && moves) {
-            return findings_remember(findings, &findings->explained, motion.nodes) &&
-                   findings_remember(findings, &findings->explained, of_state);
-        }
-        if (outcome != ATTEMPT_NOTHING_NEW) {
-            return outcome != ATTEMPT_FAILED;
-        }
-    }
-    return true;
-}
-
-static bool watch_motion(Findings *findings, bool looks_differ) {
-    Scenarios scenarios;
-    const Pair *pair = findings->pair;
-    Arena scratch = arena_make(IMPORT_MEMORY_LIMIT);
-    bool has_clips = pair_asset(pair, APPROVED)->file && pair_asset(pair, CURRENT)->file;
-    ClipMotion *clips = has_clips ? clip_motion_begin(pair, &scratch, findings->error) : NULL;
-    bool ok =
-        (clips || !has_clips) && scenarios_list(&scenarios, pair, findings->arena, findings->error);
-    int reported = findings->request->result->unseen.count;
-    for (int i = 0; ok && i < scenarios.count && !is_full(findings) &&
-                    (findings_lack(findings, true) || findings_lack(findings, false));
-         i++) {
-        const Scenario *scenario = &scenarios.items[i];
-        MotionDifference motion;
-        ok = (clips ? clip_motion_compare(&motion, clips, scenario->state, findings->error)
-                    : motion_compare(&motion, pair, scenario, findings->error)) &&
-             watch_scenario(findings, scenario, motion, looks_differ);
-    }
-    arena_free(&scratch);
-    for (int i = 0; ok && findings->request->result->unseen.count > reported &&
-                    i < findings->differences.count;
-         i++) {
-        const DigestEntry *entry = &findings->differences.items[i];
-        ok = !entry->is_motion || findings_remember(findings, &findings->explained, entry->key);
-    }
-    return ok;
 }
 
 /* An edge that moves by far less than a pixel crosses a sample only here and there, and whether
@@ -350,7 +235,7 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
         return false;
     }
     bool differs = false;
-    if (is_full(findings)) {
+    if (findings_are_full(findings)) {
         return true;
     }
     const PairSide *sides = findings->pair->sides;
@@ -375,8 +260,8 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
     findings->is_faint = false;
     bool ok = true;
     for (Lod lod = LOD_CLOSE; ok && lod <= LOD_FAR; lod++) {
-        ok = look_around(findings, lod, usual_size(findings), directions_for(findings, lod),
-                         &differs);
+        ok = look_around(findings, lod, findings_picture_size(findings),
+                         directions_for(findings, lod), &differs);
     }
     return ok && look_at_switches(findings) && look_through_cameras(findings) &&
            watch_motion(findings, differs) && enlarge_speck(findings) && look_at_framing(findings);
@@ -410,7 +295,7 @@ static bool search_individuals(Findings *findings) {
     Pair *pair = findings->pair = ARENA_NEW(findings->arena, Pair, 1, findings->error);
     bool ok =
         pair && individuals_list(&individuals, findings->change, findings->arena, findings->error);
-    for (int i = 0; ok && i < individuals.count && !is_full(findings); i++) {
+    for (int i = 0; ok && i < individuals.count && !findings_are_full(findings); i++) {
         const PairSide *sides = pair->sides;
         Arena scratch = arena_make(ARENA_JOB_LIMIT);
         findings->individual = &individuals.items[i];

@@ -70,6 +70,31 @@ TEST(motion_is_watched_in_every_state_and_after_events) {
     expect_unseen("'hop_height': 5", "after a hop", "`hop_height`");
 }
 
+/* The bubble rests inside the body, and has a spot on its far side. */
+#define BUBBLE                                                                                     \
+    "{'genes': {'coat': {'pick': ['tan']}}, 'states': {'idle': {}, 'puff': {}},"                   \
+    " 'parts': {'body': {'shape': 'ball', 'radii': 0.3, 'color': 'coat'},"                         \
+    "  'bubble': {'shape': 'ball', 'on': 'body', 'radii': 0.1, 'paint':"                           \
+    "   {'spot': {'kind': 'patch', 'at': [0, 0, -0.1], 'radii': 0.03, 'color': 'red'}}}},"         \
+    " 'motions': {'out': {'preset': 'keys', 'on': 'bubble', 'state': 'puff', 'keys': [%s]}}}"
+#define GROWS "{'scale': 0.01, 'shift': [0, 0.5, 0]}, {'at': 0.5, 'shift': [0, 0.5, 0]}"
+#define SLIDES "{}, {'at': 0.5, 'shift': [0, 0.5, 0]}"
+
+TEST(a_part_that_a_state_brings_out_is_seen_from_all_round) {
+    const char *moves[] = {GROWS, SLIDES};
+    for (int i = 0; i < COUNT_OF(moves); i++) {
+        approve_first(format(BUBBLE, moves[i]));
+        expect_unseen("'parts': {'bubble': {'paint': {'spot': {'color': 'blue'}}}}", "puff, ",
+                      "the bubble differs");
+    }
+}
+
+/* At its start the bubble is a speck in one version, and inside the body in the other. */
+TEST(a_motion_that_differs_most_while_it_is_hidden_is_found_at_another_moment) {
+    approve_first(format(BUBBLE, GROWS));
+    expect_unseen("'motions': {'out': {'keys': [" SLIDES "]}}", "puff, ", "`motions.out.keys");
+}
+
 TEST(cameras_and_detail_levels_are_looked_through) {
     approve_first(PET);
     expect_unseen("'cameras': {'hero': {'azimuth': 120}}", "the camera hero", "60 to 120");
@@ -201,6 +226,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_change_behind_comes_with_pictures_and_the_request_that_shows_it),
         CASE(motion_is_watched_in_every_state_and_after_events),
+        CASE(a_part_that_a_state_brings_out_is_seen_from_all_round),
+        CASE(a_motion_that_differs_most_while_it_is_hidden_is_found_at_another_moment),
         CASE(cameras_and_detail_levels_are_looked_through),
         CASE(every_option_range_end_and_variant_is_built),
         CASE(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger),

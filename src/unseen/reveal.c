@@ -1,0 +1,96 @@
+#include "unseen/reveal.h"
+
+#include "unseen/sentence.h"
+
+enum {
+    STEPS = 40
+};
+
+#define LEAST_GROWTH 1.5F
+#define LEAST_SLIDE 0.05F /* in model sizes */
+
+static float scale_of(const Pose *pose, int node) {
+    const Affine *frame = &pose->world[node];
+    return cbrtf(fabsf(vec3_dot(vec3_cross(frame->x, frame->y), frame->z))) / pose->skeleton->unit;
+}
+
+/* In model sizes. The first part hangs from the root, and takes all the others with it. */
+static float slide_of(const Pose *pose, const Pose *rest, int node) {
+    const Skeleton *skeleton = pose->skeleton;
+    float slide = 0;
+    for (int i = node; skeleton->nodes[i].parent > 0; i = skeleton->nodes[i].parent) {
+        slide += vec3_distance(pose->locals[i].translation, rest->locals[i].translation) *
+                 scale_of(pose, skeleton->nodes[i].parent);
+    }
+    return slide * skeleton->unit / skeleton->size;
+}
+
+/* Above 0 when the node has come out. In a model file, the hips slide in most clips. */
+static float how_far_out(const Asset *asset, const Pose *pose, const Pose *rest, int node) {
+    float scale = scale_of(pose, node);
+    float growth = scale - LEAST_GROWTH * scale_of(rest, node);
+    return asset->file ? growth
+                       : max_float(growth, scale * (slide_of(pose, rest, node) - LEAST_SLIDE));
+}
+
+/* A model file's meshes follow joints that are not their own, so there every node is watched. Of a
+ * soft body, only those that are shrunk at rest are worth the simulation. */
+static bool is_watched(const Asset *asset, const Digests *differences, const Pose *rest, int node) {
+    bool differs = false;
+    for (const DigestEntry *entry = differences->items;
+         entry < differences->items + differences->count; entry++) {
+        differs |=
+            entry->group[0] &&
+            (asset->file || part_is_of_group(rest->skeleton->nodes[node].name, entry->group));
+    }
+    return differs && (!asset->rig.soft_def || LEAST_GROWTH * scale_of(rest, node) < 1);
+}
+
+static Animator *animator_for(const Asset *asset, const char *state, FieldMap events, Arena *arena,
+                              Error *error) {
+    int index = rig_find_state(&asset->rig, state, error);
+    return index < 0 ? NULL
+                     : asset_animator(asset, index, events, (SimulationOptions){0}, arena, error);
+}
+
+static bool search(float *time, const Asset *asset, const Digests *differences,
+                   const Scenario *scenario, Arena *arena, Error *error) {
+    const Rig *rig = &asset->rig;
+    Pose rest;
+    int *watched = ARENA_NEW(arena, int, rig->skeleton.node_count, error);
+    Animator *animator = animator_for(asset, RIG_RESTING_STATE, (FieldMap){0}, arena, error);
+    if (!watched || !animator || !animator_sample(&rest, animator, 0, arena, error)) {
+        return false;
+    }
+    int count = 0;
+    for (int node = 0; node < rig->skeleton.node_count; node++) {
+        watched[count] = node;
+        count += is_watched(asset, differences, &rest, node);
+    }
+    animator = animator_for(asset, scenario->state, scenario->events, arena, error);
+    float cycle = min_float(rig_cycle(rig, rig_find_state(rig, scenario->state, error)),
+                            rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
+    float furthest = 0;
+    for (int step = 0; animator && count > 0 && step <= STEPS; step++) {
+        float moment = (float)json_round(cycle * (float)step / STEPS, 3);
+        Pose pose;
+        if (!animator_sample(&pose, animator, moment, arena, error)) {
+            return false;
+        }
+        for (int i = 0; i < count; i++) {
+            float out = how_far_out(asset, &pose, &rest, watched[i]);
+            *time = out > furthest ? moment : *time;
+            furthest = max_float(furthest, out);
+        }
+    }
+    return animator != NULL;
+}
+
+bool reveal_find(float *time, const Asset *asset, const Digests *differences,
+                 const Scenario *scenario, Error *error) {
+    Arena scratch = arena_make(ARENA_JOB_LIMIT);
+    *time = NAN;
+    bool searched = search(time, asset, differences, scenario, &scratch, error);
+    arena_free(&scratch);
+    return searched;
+}

@@ -1,0 +1,129 @@
+#include "unseen/watch.h"
+
+#include "unseen/clip_motion.h"
+#include "unseen/motion.h"
+#include "unseen/reveal.h"
+
+static const char *describe_moment(const Findings *findings, const Scenario *scenario, float time) {
+    const char *event = json_text(cJSON_GetArrayItem(scenario->events_json, 0), "do");
+    return arena_printf(findings->arena, findings->error, "%s, %g s%s%s", scenario->state, time,
+                        event[0] ? " after a " : "", event);
+}
+
+/* Whether poses differ in a way that has been neither shown, nor looked for in vain. Most events
+ * leave the gap of their state as it was. */
+static bool is_new_motion(const Findings *findings, const Scenario *scenario,
+                          MotionDifference motion, Hash of_state, Hash of_gap) {
+    /* Beside a change that shows, a picture proves nothing of a slight gap. */
+    return motion.gap > (findings->has_failed ? 0.01F : 0) && findings_lack(findings, true) &&
+           !hash_list_has(&findings->explained, scenario->events_json ? motion.nodes : of_state) &&
+           !hash_list_has(&findings->pictured, of_gap);
+}
+
+/* Four sides at the worst moment. What parts there may be hidden, so then the rest of the cycle. */
+static bool watch_parting(Findings *findings, const Scenario *scenario, MotionDifference motion,
+                          Hash of_state) {
+    static const struct {
+        int direction;
+        float later; /* in cycles */
+    } tries[] = {{-1}, {0}, {2}, {4}, {-1, 0.25F}, {2, 0.5F}, {0, 0.75F}};
+    const Rig *rig = &pair_asset(findings->pair, CURRENT)->rig;
+    float cycle =
+        max_float(rig_cycle(rig, rig_find_state(rig, scenario->state, findings->error)), 0.1F);
+    bool is_wide = motion.gap > 0.01F && !scenario->events_json && !rig->soft_def;
+    for (int i = 0; i < COUNT_OF(tries) && (is_wide || tries[i].later == 0); i++) {
+        float time = tries[i].later == 0
+                         ? motion.time
+                         : (float)json_round(fmodf(motion.time + tries[i].later * cycle, cycle), 3);
+        Attempt attempt = {describe_moment(findings, scenario, time),
+                           .direction = tries[i].direction < 0
+                                            ? NULL
+                                            : &search_directions[tries[i].direction].direction,
+                           .lod = (int)motion.lod,
+                           .size = findings_picture_size(findings),
+                           .scenario = scenario,
+                           .time = time,
+                           .is_news = true};
+        AttemptOutcome outcome = findings_try(findings, &attempt);
+        if (outcome == ATTEMPT_FAILED || outcome == ATTEMPT_REPORTED) {
+            return outcome == ATTEMPT_REPORTED &&
+                   findings_remember(findings, &findings->explained, motion.nodes) &&
+                   findings_remember(findings, &findings->explained, of_state);
+        }
+    }
+    return true;
+}
+
+/* Where the poses are the same, one picture in motion is still tried: a pose bares more of the
+ * skin, and some fields of a coat only show as it moves. */
+static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionDifference motion,
+                           bool looks_differ) {
+    Hash of_state = hash_string(motion.nodes, scenario->state);
+    float octave = floorf(2 * log2f(motion.gap + NO_GAP));
+    Hash of_gap = hash_string(HASH_VALUE(of_state, octave), findings->individual->label);
+    if (is_new_motion(findings, scenario, motion, of_state, of_gap)) {
+        return findings_remember(findings, &findings->pictured, of_gap) &&
+               watch_parting(findings, scenario, motion, of_state);
+    }
+    const Event *event = scenario->events.items;
+    bool tries_coat =
+        !scenario->events_json || (name_equal(scenario->state, RIG_RESTING_STATE) &&
+                                   (event->kind == EVENT_HOP || event->kind == EVENT_COMB));
+    /* A faint edit is not hiding, so it is tried only where the coat is thrown about. */
+    tries_coat &= findings_lack(findings, false) &&
+                  (!findings->is_faint || scenario->events_json) &&
+                  (looks_differ || pair_asset(findings->pair, CURRENT)->rig.skeleton.trails);
+    Attempt attempt = {describe_moment(findings, scenario, motion.time), .lod = (int)motion.lod,
+                       .size = findings_picture_size(findings), .scenario = scenario,
+                       .time = motion.time};
+    return !tries_coat || findings_try(findings, &attempt) != ATTEMPT_FAILED;
+}
+
+static bool look_at_revealed(Findings *findings, const Scenario *scenario) {
+    float time = NAN;
+    if (!scenario->events_json && findings_lack(findings, false) &&
+        !reveal_find(&time, pair_asset(findings->pair, CURRENT), &findings->differences, scenario,
+                     findings->error)) {
+        return false;
+    }
+    for (int i = 0; given(time) && i < AXIS_DIRECTIONS && findings_lack(findings, false) &&
+                    !findings_are_full(findings);
+         i++) {
+        Attempt attempt = {
+            describe_moment(findings, scenario, time), .direction = &search_directions[i].direction,
+            .size = findings_picture_size(findings), .scenario = scenario, .time = time};
+        if (findings_try(findings, &attempt) == ATTEMPT_FAILED) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool watch_motion(Findings *findings, bool looks_differ) {
+    Scenarios scenarios;
+    const Pair *pair = findings->pair;
+    Arena scratch = arena_make(IMPORT_MEMORY_LIMIT);
+    bool has_clips = pair_asset(pair, APPROVED)->file && pair_asset(pair, CURRENT)->file;
+    ClipMotion *clips = has_clips ? clip_motion_begin(pair, &scratch, findings->error) : NULL;
+    bool ok =
+        (clips || !has_clips) && scenarios_list(&scenarios, pair, findings->arena, findings->error);
+    int reported = findings->request->result->unseen.count;
+    for (int i = 0; ok && i < scenarios.count && !findings_are_full(findings) &&
+                    (findings_lack(findings, true) || findings_lack(findings, false));
+         i++) {
+        const Scenario *scenario = &scenarios.items[i];
+        MotionDifference motion;
+        ok = (clips ? clip_motion_compare(&motion, clips, scenario->state, findings->error)
+                    : motion_compare(&motion, pair, scenario, findings->error)) &&
+             watch_scenario(findings, scenario, motion, looks_differ) &&
+             look_at_revealed(findings, scenario);
+    }
+    arena_free(&scratch);
+    for (int i = 0; ok && findings->request->result->unseen.count > reported &&
+                    i < findings->differences.count;
+         i++) {
+        const DigestEntry *entry = &findings->differences.items[i];
+        ok = !entry->is_motion || findings_remember(findings, &findings->explained, entry->key);
+    }
+    return ok;
+}
