@@ -13,7 +13,7 @@ const JOBS = Number(process.argv[2]);
 /** A field of each creature that makes it be built anew. */
 const SLIDERS = {
   fox_cub: "parts.ear.height", gerald: "foliage.leaf_size", plush_spider: "physics.stuffing",
-  cartoon_cat: "hair.length_scale", wandering_fox: "parts.ear.height",
+  cartoon_cat: "hair.length_scale", wandering_fox: "world.planet.forest.branch_chance",
 };
 
 /** @typedef {Awaited<ReturnType<Sandbox["serve"]>>} Server */

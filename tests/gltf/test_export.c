@@ -256,10 +256,9 @@ static void check_atlas(const char *profile, int height) {
     assert_true(covered > 256 * 256 / 8);
 }
 
-/* Each lock of fur is several charts with their margins, and they spill over a square. */
 TEST(no_two_triangles_share_a_texel_of_the_atlas) {
     check_atlas("builtin:editions/1/fox_cub.json", 256);
-    check_atlas("fox_cub", 512);
+    check_atlas("fox_cub", 256);
 }
 
 TEST(a_clip_that_plays_once_ends_on_its_last_key_and_keeps_a_snap) {
