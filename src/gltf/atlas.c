@@ -1,6 +1,7 @@
 #include "gltf/atlas.h"
 
 #include "base/fields.h"
+#include "geometry/raster.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,9 @@ typedef struct {
 
 typedef struct {
     const TriangleMesh *skin;
-    int *leaders; /* a forest of the slots that are joined; -1 for one that is not in use */
+    int *leaders;  /* a forest of the slots that are joined; -1 for one that is not in use */
+    int *layers;   /* of each triangle */
+    int *chart_of; /* for each slot that leads one */
     Chart *charts;
     int slot_count, chart_count;
 } Unwrapper;
@@ -29,7 +32,7 @@ static int side_faced(const TriangleMesh *skin, const uint32_t corners[3]) {
 }
 
 static Vec3 projected(const TriangleMesh *skin, int slot) {
-    Vec3 point = skin->vertices[slot / ATLAS_SIDES].position;
+    Vec3 point = skin->vertices[slot / ATLAS_SLOTS].position;
     int axis = slot % ATLAS_SIDES / 2;
     return vec3(axis == 0 ? point.z : point.x, axis == 1 ? point.z : -point.y, 0);
 }
@@ -53,7 +56,8 @@ static void join_slots(const Unwrapper *unwrapper, int *slots, const bool *wante
         bool charted = wanted[skin->vertices[corners[0]].part];
         int side = charted ? side_faced(skin, corners) : 0;
         for (int i = 0; i < 3; i++) {
-            slots[first + i] = ATLAS_SIDES * (int)corners[i] + side;
+            slots[first + i] =
+                ATLAS_SLOTS * (int)corners[i] + ATLAS_SIDES * unwrapper->layers[first / 3] + side;
             if (charted) {
                 int leader = leader_of(unwrapper->leaders, slots[first]);
                 unwrapper->leaders[leader_of(unwrapper->leaders, slots[first + i])] = leader;
@@ -69,28 +73,32 @@ static int tallest_first(const void *left, const void *right) {
     return taller > 0 ? -1 : taller < 0 ? 1 : a->root - b->root;
 }
 
-static void number_charts(const Unwrapper *unwrapper, int *chart_of) {
+static void number_charts(const Unwrapper *unwrapper) {
     for (int i = 0; i < unwrapper->chart_count; i++) {
-        chart_of[unwrapper->charts[i].root] = i;
+        unwrapper->chart_of[unwrapper->charts[i].root] = i;
     }
 }
 
-/* Fills `chart_of` for each slot that leads one. */
-static void gather_charts(Unwrapper *unwrapper, int *chart_of) {
+static Chart *chart_at(const Unwrapper *unwrapper, int slot) {
+    return &unwrapper->charts[unwrapper->chart_of[leader_of(unwrapper->leaders, slot)]];
+}
+
+static void gather_charts(Unwrapper *unwrapper) {
+    unwrapper->chart_count = 0;
     for (int slot = 0; slot < unwrapper->slot_count; slot++) {
         if (unwrapper->leaders[slot] == slot) {
             unwrapper->charts[unwrapper->chart_count++] = (Chart){slot, bounds_empty()};
         }
     }
-    number_charts(unwrapper, chart_of);
+    number_charts(unwrapper);
     for (int slot = 0; slot < unwrapper->slot_count; slot++) {
         if (unwrapper->leaders[slot] >= 0) {
-            Chart *chart = &unwrapper->charts[chart_of[leader_of(unwrapper->leaders, slot)]];
+            Chart *chart = chart_at(unwrapper, slot);
             chart->bounds = bounds_with(chart->bounds, projected(unwrapper->skin, slot));
         }
     }
     qsort(unwrapper->charts, (size_t)unwrapper->chart_count, sizeof(Chart), tallest_first);
-    number_charts(unwrapper, chart_of);
+    number_charts(unwrapper);
 }
 
 /* Returns the texels that the shelves reach to. */
@@ -136,26 +144,79 @@ static float pack(Atlas *atlas, const Unwrapper *unwrapper, AtlasSpec spec) {
     return density;
 }
 
-bool atlas_unwrap(Atlas *out, const TriangleMesh *skin, AtlasSpec spec, Arena *arena,
-                  Error *error) {
-    int slot_count = ATLAS_SIDES * skin->vertex_count;
-    *out = (Atlas){ARENA_NEW(arena, int, 3 * skin->triangle_count, error),
-                   ARENA_NEW(arena, Vec2, slot_count, error)};
-    Unwrapper unwrapper = {skin, ARENA_NEW(arena, int, slot_count, error),
-                           ARENA_NEW(arena, Chart, skin->triangle_count, error), slot_count};
-    int *chart_of = ARENA_NEW(arena, int, slot_count, error);
-    if (!out->slots || !out->uvs || !unwrapper.leaders || !unwrapper.charts || !chart_of) {
-        return false;
-    }
-    join_slots(&unwrapper, out->slots, spec.wanted);
-    gather_charts(&unwrapper, chart_of);
-    float density = unwrapper.chart_count > 0 ? pack(out, &unwrapper, spec) : 0;
-    for (int slot = 0; slot < slot_count; slot++) {
-        if (unwrapper.leaders[slot] >= 0) {
-            const Chart *chart = &unwrapper.charts[chart_of[leader_of(unwrapper.leaders, slot)]];
-            Vec3 within = vec3_scale(vec3_sub(projected(skin, slot), chart->bounds.low), density);
+static void lay_out(Atlas *out, Unwrapper *unwrapper, AtlasSpec spec) {
+    join_slots(unwrapper, out->slots, spec.wanted);
+    gather_charts(unwrapper);
+    float density = unwrapper->chart_count > 0 ? pack(out, unwrapper, spec) : 0;
+    for (int slot = 0; slot < unwrapper->slot_count; slot++) {
+        if (unwrapper->leaders[slot] >= 0) {
+            const Chart *chart = chart_at(unwrapper, slot);
+            Vec3 within =
+                vec3_scale(vec3_sub(projected(unwrapper->skin, slot), chart->bounds.low), density);
             out->uvs[slot] = (Vec2){chart->corner.x + within.x, chart->corner.y + within.y};
         }
     }
-    return true;
+}
+
+/* How far out a triangle lies toward its side of the cube, times three. */
+static float height_of(const Atlas *atlas, const TriangleMesh *skin, int triangle) {
+    const uint32_t *at = skin->indices + 3 * triangle;
+    int side = atlas->slots[3 * triangle] % ATLAS_SIDES;
+    Vec3 sum = triangle_mix(skin->vertices[at[0]].position, skin->vertices[at[1]].position,
+                            skin->vertices[at[2]].position, vec3(1, 1, 1));
+    return (side % 2 ? -1.0F : 1.0F) * (side < 2 ? sum.x : side < 4 ? sum.y : sum.z);
+}
+
+/* Of two triangles that share a texel, the outer goes up a layer. `owners` starts as zeros, and
+ * counts triangles from 1. Returns whether any went. */
+static bool lift_folds(const Atlas *atlas, const Unwrapper *unwrapper, const bool *wanted,
+                       int *owners) {
+    const TriangleMesh *skin = unwrapper->skin;
+    bool lifted = false;
+    for (int triangle = 0; triangle < skin->triangle_count; triangle++) {
+        const int *slots = atlas->slots + 3 * triangle;
+        const Vec2 corners[] = {atlas->uvs[slots[0]], atlas->uvs[slots[1]], atlas->uvs[slots[2]]};
+        int above = slots[0] % ATLAS_SLOTS / ATLAS_SIDES + 1;
+        bool can_lift = above < ATLAS_LAYERS && wanted[skin->vertices[slots[0] / ATLAS_SLOTS].part];
+        Span rows = can_lift ? raster_rows(corners, atlas->height) : (Span){0};
+        for (int y = rows.from; y < rows.to; y++) {
+            Span row = raster_row(corners, y, atlas->width);
+            for (int *owner = owners + y * atlas->width + row.from; row.from++ < row.to; owner++) {
+                int other = *owner - 1;
+                bool is_outer =
+                    other >= 0 && height_of(atlas, skin, triangle) > height_of(atlas, skin, other);
+                if (other >= 0) {
+                    unwrapper->layers[is_outer ? triangle : other] = above;
+                    lifted = true;
+                }
+                *owner = is_outer ? *owner : triangle + 1;
+            }
+        }
+    }
+    return lifted;
+}
+
+bool atlas_unwrap(Atlas *out, const TriangleMesh *skin, AtlasSpec spec, Arena *arena,
+                  Error *error) {
+    int slot_count = ATLAS_SLOTS * skin->vertex_count;
+    *out = (Atlas){ARENA_NEW(arena, int, 3 * skin->triangle_count, error),
+                   ARENA_NEW(arena, Vec2, slot_count, error)};
+    Unwrapper unwrapper = {skin,
+                           ARENA_NEW(arena, int, slot_count, error),
+                           ARENA_NEW(arena, int, skin->triangle_count, error),
+                           ARENA_NEW(arena, int, slot_count, error),
+                           ARENA_NEW(arena, Chart, skin->triangle_count, error),
+                           slot_count};
+    bool ok = out->slots && out->uvs && unwrapper.leaders && unwrapper.layers &&
+              unwrapper.chart_of && unwrapper.charts;
+    bool lifted = true;
+    for (int round = 0; ok && lifted && round < 2 * ATLAS_LAYERS; round++) {
+        lay_out(out, &unwrapper, spec);
+        Arena scratch = arena_make(arena->limit);
+        int *owners = ARENA_NEW(&scratch, int, out->width * out->height, error);
+        ok = owners != NULL;
+        lifted = ok && lift_folds(out, &unwrapper, spec.wanted, owners);
+        arena_free(&scratch);
+    }
+    return ok;
 }

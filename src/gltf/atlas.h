@@ -1,5 +1,6 @@
 /* Lays a skin out flat. Triangles that touch and face the same side of a cube make a chart, which
- * is projected onto that side; the charts are then packed on shelves. */
+ * is projected onto that side; the charts are then packed on shelves. Where a chart folds over
+ * itself, the triangles on top go to a layer of their own. */
 #pragma once
 
 #include "image/image.h"
@@ -7,10 +8,12 @@
 
 enum {
     ATLAS_SIDES = 6,
+    ATLAS_LAYERS = 4,
+    ATLAS_SLOTS = ATLAS_SIDES * ATLAS_LAYERS,
     ATLAS_MARGIN = 4 /* texels around each chart, so that filters do not mix two of them */
 };
 
-/* A slot is a vertex on one side of the cube: ATLAS_SIDES * vertex + side. */
+/* A slot is a vertex in one layer of a side: ATLAS_SLOTS * vertex + ATLAS_SIDES * layer + side. */
 typedef struct {
     int *slots;        /* at each of the skin's corners; of a part that is left out, side 0 */
     Vec2 *uvs;         /* of each slot, in texels */

@@ -143,7 +143,7 @@ static void add_corner(Primitive *primitive, const SkinWriter *writer, int corne
     const Atlas *atlas = &writer->atlas;
     int slot = atlas->slots[corner];
     if (writer->copies[slot] == 0) {
-        int vertex = slot / ATLAS_SIDES;
+        int vertex = slot / ATLAS_SLOTS;
         int copy = primitive->vertex_count++;
         primitive->positions[copy] = writer->positions[vertex];
         primitive->normals[copy] = writer->source->vertices[vertex].normal;
@@ -193,7 +193,7 @@ bool gltf_add_skin(Exporter *exporter, const PosedMesh *source) {
                          skin,
                          positions,
                          ARENA_NEW(arena, bool, part_count, error),
-                         .copies = ARENA_NEW(arena, int, ATLAS_SIDES * skin->vertex_count, error),
+                         .copies = ARENA_NEW(arena, int, ATLAS_SLOTS * skin->vertex_count, error),
                          .materials = ARENA_NEW(arena, GltfMaterial, part_count, error)};
     Primitive room;
     bool added = positions && writer.baked && writer.copies && writer.materials && bake(&writer) &&

@@ -181,10 +181,9 @@ static bool warm_up(Worker *worker, Arena *arena, Error *error) {
         cJSON_AddNumberToObject(entry, "gpu", renderer_context(best)->gpu);
         log_write(entry);
     }
-    Hash drivers = hash_string(0, renderer_context(best)->version);
-    drivers = hash_string(drivers, software ? renderer_context(software)->version : "");
-    worker->info.build =
-        arena_printf(arena, error, "%s.%.8s", worker->build_id, hash_text(drivers).text);
+    Hash whole = hash_string(hash_string(0, worker->build_id), renderer_context(best)->version);
+    whole = hash_string(whole, software ? renderer_context(software)->version : "");
+    worker->info.build = arena_printf(arena, error, BESTIARY_VERSION "+%s", hash_text(whole).text);
     return worker->info.build != NULL;
 }
 

@@ -256,6 +256,7 @@ static void check_atlas(const char *profile, int height) {
     assert_true(covered > 256 * 256 / 8);
 }
 
+/* The cheeks of the present cub fold over themselves. */
 TEST(no_two_triangles_share_a_texel_of_the_atlas) {
     check_atlas("builtin:editions/1/fox_cub.json", 256);
     check_atlas("fox_cub", 256);

@@ -5,6 +5,7 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { assertDoneOnce, ENDLESS_STEP, ENDLESS_SWEEP, QUICK, serviceTest, until } from "./support.js";
 
@@ -56,6 +57,8 @@ serviceTest("a job shows its progress, holds up no picture, and stops when cance
   assert.equal((await server.ask(step.url)).body.status, "queued");
   for (const job of [sweep, step]) {
     await server.running(job);
+    // Until its simulation has begun, even the step can be broken off, and its worker need not end.
+    if (job === step) await sleep(1500);
     assert.equal((await server.ask(`${job.url}/cancel`, { method: "POST" })).body.status, "cancelled");
   }
   await server.logged("worker_ended");
