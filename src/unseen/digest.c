@@ -44,7 +44,8 @@ static void add_motions(Digester *digester, const Rig *rig) {
         add(digester, "", rig->states[i].name, true,
             fields_hash(0, &state_table, &rig->states[i].spec));
     }
-    float hop = rig_hop_height(rig, &(Event){EVENT_HOP, .height = NAN});
+    /* Roughly, since by default it follows the least change of size. */
+    float hop = floorf(256 * log2f(rig_hop_height(rig, &(Event){EVENT_HOP, .height = NAN})));
     add(digester, "", "hop", true, HASH_VALUE(0, hop));
     add_fields(digester, "", &walking_table, &rig->walking, true);
     if (rig->soft_def) {

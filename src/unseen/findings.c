@@ -35,7 +35,7 @@ bool findings_are_full(const Findings *findings) {
 PixelSize findings_picture_size(const Findings *findings) {
     PixelSize tile = findings->request->size;
     int side = clamp_int(min_int(tile.width, tile.height), LEAST_SIDE,
-                         findings->is_faint ? LEAST_SIDE : MOST_SIDE);
+                         findings->is_faint || findings->is_glance ? LEAST_SIDE : MOST_SIDE);
     return (PixelSize){side, side};
 }
 

@@ -65,11 +65,14 @@ typedef struct {
     HashList explained; /* the digest entries, and sets of moved nodes, that those show */
     HashList examined;  /* the digest entries that have been looked for */
     HashList pictured; /* the individuals, and the gaps between their poses, that have been drawn */
+    HashList parted;   /* each set of nodes whose poses have parted, and the first scenario in which
+                          it did */
     Arena *arena;
     Error *error;
 
     /* The individual in hand. */
     const Individual *individual;
+    bool is_glance; /* it differs only in ways that another was searched for */
     Pair *pair;
     Digests differences;
     NearMisses near_misses;

@@ -21,24 +21,25 @@ static int directions_for(const Findings *findings, Lod lod) {
 
 /* A creature's scene holds every vertex, and two opposite ones every leaf and strand. So when both
  * are the same, no other direction can differ. `differs` is set otherwise. */
-static bool look_around(Findings *findings, Lod lod, PixelSize size, int count, bool *differs) {
+static bool look_around(Findings *findings, Lod lod, int count, bool *differs) {
     bool is_file = pair_asset(findings->pair, CURRENT)->file != NULL;
+    bool began_faint = findings->is_faint;
     int same = 0;
     for (int i = 0;
          i < count && same < 2 && findings_lack(findings, false) && !findings_are_full(findings);
          i++) {
         Attempt attempt = {describe_direction(findings, i, lod),
                            .direction = &search_directions[i].direction, .lod = (int)lod,
-                           .size = size};
+                           .size = findings_picture_size(findings)};
         AttemptOutcome outcome = findings_try(findings, &attempt);
         if (outcome == ATTEMPT_FAILED) {
             return false;
         }
         same += outcome == ATTEMPT_SAME_SCENE && i < 2 && !is_file;
         *differs |= outcome != ATTEMPT_SAME_SCENE;
-        findings->is_faint |= findings->has_one_cause && i + 1 == AXIS_DIRECTIONS &&
+        findings->is_faint |= findings->has_one_cause && i < AXIS_DIRECTIONS &&
                               2 * findings->near_misses.count > AXIS_DIRECTIONS;
-        if (findings->is_faint) {
+        if (findings->is_faint && (began_faint || i + 1 == AXIS_DIRECTIONS)) {
             break;
         }
     }
@@ -247,21 +248,20 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
     if (!findings_remember(findings, &findings->pictured, who)) {
         return false;
     }
-    if (!is_new) {
-        PixelSize size = {LEAST_SIDE, LEAST_SIDE};
+    findings->is_glance = !is_new;
+    if (findings->is_glance) {
         bool may_move = false;
         for (int i = 0; i < findings->differences.count; i++) {
             may_move |= findings->differences.items[i].is_motion;
         }
         int count = max_int(FEW_DIRECTIONS, directions_for(findings, LOD_MEDIUM));
-        return look_around(findings, LOD_MEDIUM, size, count, &differs) &&
+        return look_around(findings, LOD_MEDIUM, count, &differs) &&
                (!may_move || !findings_lack(findings, true) || watch_motion(findings, false));
     }
     findings->is_faint = false;
     bool ok = true;
     for (Lod lod = LOD_CLOSE; ok && lod <= LOD_FAR; lod++) {
-        ok = look_around(findings, lod, findings_picture_size(findings),
-                         directions_for(findings, lod), &differs);
+        ok = look_around(findings, lod, directions_for(findings, lod), &differs);
     }
     return ok && look_at_switches(findings) && look_through_cameras(findings) &&
            watch_motion(findings, differs) && enlarge_speck(findings) && look_at_framing(findings);

@@ -4,8 +4,16 @@
 #include "unseen/motion.h"
 #include "unseen/reveal.h"
 
+static const char *event_of(const Scenario *scenario) {
+    return json_text(cJSON_GetArrayItem(scenario->events_json, 0), "do");
+}
+
+static Hash scenario_key(const Scenario *scenario) {
+    return hash_string(name_hash(scenario->state), event_of(scenario));
+}
+
 static const char *describe_moment(const Findings *findings, const Scenario *scenario, float time) {
-    const char *event = json_text(cJSON_GetArrayItem(scenario->events_json, 0), "do");
+    const char *event = event_of(scenario);
     return arena_printf(findings->arena, findings->error, "%s, %g s%s%s", scenario->state, time,
                         event[0] ? " after a " : "", event);
 }
@@ -30,7 +38,11 @@ static bool watch_parting(Findings *findings, const Scenario *scenario, MotionDi
     const Rig *rig = &pair_asset(findings->pair, CURRENT)->rig;
     float cycle =
         max_float(rig_cycle(rig, rig_find_state(rig, scenario->state, findings->error)), 0.1F);
-    bool is_wide = motion.gap > 0.01F && !scenario->events_json && !rig->soft_def;
+    bool is_wide =
+        motion.gap > 0.01F && !scenario->events_json && !rig->soft_def && !findings->is_glance;
+    /* A glance has built only the medium level. */
+    Lod lod =
+        findings->is_glance && !pair_asset(findings->pair, CURRENT)->file ? LOD_MEDIUM : motion.lod;
     for (int i = 0; i < COUNT_OF(tries) && (is_wide || tries[i].later == 0); i++) {
         float time = tries[i].later == 0
                          ? motion.time
@@ -39,7 +51,7 @@ static bool watch_parting(Findings *findings, const Scenario *scenario, MotionDi
                            .direction = tries[i].direction < 0
                                             ? NULL
                                             : &search_directions[tries[i].direction].direction,
-                           .lod = (int)motion.lod,
+                           .lod = (int)lod,
                            .size = findings_picture_size(findings),
                            .scenario = scenario,
                            .time = time,
@@ -99,6 +111,14 @@ static bool look_at_revealed(Findings *findings, const Scenario *scenario) {
     return true;
 }
 
+static bool note_parting(Findings *findings, const Scenario *scenario, MotionDifference motion) {
+    HashList *parted = &findings->parted;
+    return findings->is_glance || motion.gap == 0 || hash_list_has(parted, motion.nodes) ||
+           (findings_remember(findings, parted, motion.nodes) &&
+            findings_remember(findings, parted, scenario_key(scenario)));
+}
+
+/* A glance looks only where poses have parted before, if they have anywhere. */
 bool watch_motion(Findings *findings, bool looks_differ) {
     Scenarios scenarios;
     const Pair *pair = findings->pair;
@@ -112,9 +132,14 @@ bool watch_motion(Findings *findings, bool looks_differ) {
                     (findings_lack(findings, true) || findings_lack(findings, false));
          i++) {
         const Scenario *scenario = &scenarios.items[i];
+        if (findings->is_glance && findings->parted.count > 0 &&
+            !hash_list_has(&findings->parted, scenario_key(scenario))) {
+            continue;
+        }
         MotionDifference motion;
         ok = (clips ? clip_motion_compare(&motion, clips, scenario->state, findings->error)
                     : motion_compare(&motion, pair, scenario, findings->error)) &&
+             note_parting(findings, scenario, motion) &&
              watch_scenario(findings, scenario, motion, looks_differ) &&
              look_at_revealed(findings, scenario);
     }

@@ -95,6 +95,15 @@ TEST(a_motion_that_differs_most_while_it_is_hidden_is_found_at_another_moment) {
     expect_unseen("'motions': {'out': {'keys': [" SLIDES "]}}", "puff, ", "`motions.out.keys");
 }
 
+TEST(a_motion_that_only_a_variant_lays_bare_is_found) {
+    approve_first("{'genes': {'coat': {'pick': ['tan']}}, 'states': {'idle': {}, 'puff': {}},"
+                  " 'parts': {'body': {'shape': 'ball', 'radii': 0.3, 'color': 'coat'},"
+                  "  'rod': {'shape': 'ball', 'on': 'body', 'radii': [0.02, 0.2, 0.02]}},"
+                  " 'motions': {'rock': {'preset': 'sway', 'on': 'rod', 'state': 'puff'}},"
+                  " 'variants': {'thin': {'parts': {'body': {'radii': 0.1}}}}}");
+    expect_unseen("'motions': {'rock': {'amount': 50}}", "variant thin, puff, ", "rock.amount");
+}
+
 TEST(cameras_and_detail_levels_are_looked_through) {
     approve_first(PET);
     expect_unseen("'cameras': {'hero': {'azimuth': 120}}", "the camera hero", "60 to 120");
@@ -228,6 +237,7 @@ int main(void) {
         CASE(motion_is_watched_in_every_state_and_after_events),
         CASE(a_part_that_a_state_brings_out_is_seen_from_all_round),
         CASE(a_motion_that_differs_most_while_it_is_hidden_is_found_at_another_moment),
+        CASE(a_motion_that_only_a_variant_lays_bare_is_found),
         CASE(cameras_and_detail_levels_are_looked_through),
         CASE(every_option_range_end_and_variant_is_built),
         CASE(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger),
