@@ -24,10 +24,6 @@ const Context *renderer_context(const Renderer *renderer) {
     return &renderer->context;
 }
 
-Passes *renderer_passes(Renderer *renderer) {
-    return &renderer->passes;
-}
-
 BufferUse renderer_buffer_use(const Renderer *renderer) {
     const BufferCache *buffers = &renderer->passes.submitter.buffers;
     return (BufferUse){buffers->held, buffers->uploaded};

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "render/context.h"
-#include "render/passes.h"
+#include "render/frame.h"
+#include "scene/scene.h"
 
 typedef struct Renderer Renderer;
 
@@ -14,7 +15,6 @@ Renderer *renderer_open(Device device, Error *error);
 Renderer *renderer_open_beside(const Context *other);
 void renderer_close(Renderer *renderer);
 const Context *renderer_context(const Renderer *renderer);
-Passes *renderer_passes(Renderer *renderer);
 
 typedef struct {
     size_t held, uploaded; /* bytes of vertices and indices: now, and since it was opened */

@@ -1,11 +1,11 @@
 #include "render/warm_up.h"
 
 #include "base/processors.h"
-#include "render/renderer.h"
 
 #include <glad/gles2.h>
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum {
@@ -32,11 +32,18 @@ static void rehearse(Passes *passes, Rehearsal *rehearsal) {
 
 static void *run_understudy(void *shared) {
     Rehearsal *rehearsal = shared;
-    Renderer *renderer = renderer_open_beside(rehearsal->context);
-    if (renderer) {
-        rehearse(renderer_passes(renderer), rehearsal);
+    Passes *passes = calloc(1, sizeof *passes);
+    if (!passes) {
+        return NULL;
     }
-    renderer_close(renderer);
+    Context context = {0};
+    if (context_open_beside(&context, rehearsal->context)) {
+        submitter_init(&passes->submitter, context.device);
+        rehearse(passes, rehearsal);
+    }
+    context_close(&context);
+    buffer_cache_free(&passes->submitter.buffers);
+    free(passes);
     return NULL;
 }
 
