@@ -44,13 +44,13 @@ static void add_edge(Contour *contour, const PosedVertex *vertices, const uint32
         vec3_unit(vec3_flatten(vec3_sub(vertices[corners[ends[1]]].position, from), to_eye));
     for (int i = 0; i < 2; i++) {
         int index = contour->count++;
-        contour->points[index] =
-            (ContourPoint){corners,
-                           vec3(ends[i] == 0, ends[i] == 1, ends[i] == 2),
-                           vertices[corners[ends[i]]].position,
-                           vec3_along(vec3_cross(along, to_eye), along, i == 0 ? -0.6F : 0.6F),
-                           .next = i == 0 ? index + 1 : CONTOUR_END,
-                           .is_edge = true};
+        contour->points[index] = (ContourPoint){
+            corners,
+            vec3((float)(ends[i] == 0), (float)(ends[i] == 1), (float)(ends[i] == 2)),
+            vertices[corners[ends[i]]].position,
+            vec3_along(vec3_cross(along, to_eye), along, i == 0 ? -0.6F : 0.6F),
+            .next = i == 0 ? index + 1 : CONTOUR_END,
+            .is_edge = true};
     }
 }
 
