@@ -46,19 +46,17 @@ static bool is_watched(const Asset *asset, const Digests *differences, const Pos
     return differs && (!asset->rig.soft_def || LEAST_GROWTH * scale_of(rest, node) < 1);
 }
 
-static Animator *animator_for(const Asset *asset, const char *state, FieldMap events, Arena *arena,
-                              Error *error) {
-    int index = rig_find_state(&asset->rig, state, error);
-    return index < 0 ? NULL
-                     : asset_animator(asset, index, events, (SimulationOptions){0}, arena, error);
+static Animator *animator_for(const Asset *asset, int state, Arena *arena, Error *error) {
+    return asset_animator(asset, state, (FieldMap){0}, (SimulationOptions){0}, arena, error);
 }
 
-static bool search(float *time, const Asset *asset, const Digests *differences,
-                   const Scenario *scenario, Arena *arena, Error *error) {
+static bool search(float *time, const Asset *asset, const Digests *differences, int state,
+                   Arena *arena, Error *error) {
     const Rig *rig = &asset->rig;
     Pose rest;
     int *watched = ARENA_NEW(arena, int, rig->skeleton.node_count, error);
-    Animator *animator = animator_for(asset, RIG_RESTING_STATE, (FieldMap){0}, arena, error);
+    Animator *animator =
+        animator_for(asset, rig_find_state(rig, RIG_RESTING_STATE, error), arena, error);
     if (!watched || !animator || !animator_sample(&rest, animator, 0, arena, error)) {
         return false;
     }
@@ -67,11 +65,14 @@ static bool search(float *time, const Asset *asset, const Digests *differences,
         watched[count] = node;
         count += is_watched(asset, differences, &rest, node);
     }
-    animator = animator_for(asset, scenario->state, scenario->events, arena, error);
-    float cycle = min_float(rig_cycle(rig, rig_find_state(rig, scenario->state, error)),
-                            rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
+    if (count == 0) {
+        return true;
+    }
+    animator = animator_for(asset, state, arena, error);
+    float cycle =
+        min_float(rig_cycle(rig, state), rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
     float furthest = 0;
-    for (int step = 0; animator && count > 0 && step <= STEPS; step++) {
+    for (int step = 0; animator && step <= STEPS; step++) {
         float moment = (float)json_round(cycle * (float)step / STEPS, 3);
         Pose pose;
         if (!animator_sample(&pose, animator, moment, arena, error)) {
@@ -86,11 +87,11 @@ static bool search(float *time, const Asset *asset, const Digests *differences,
     return animator != NULL;
 }
 
-bool reveal_find(float *time, const Asset *asset, const Digests *differences,
-                 const Scenario *scenario, Error *error) {
+bool reveal_find(float *time, const Asset *asset, const Digests *differences, int state,
+                 Error *error) {
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
     *time = NAN;
-    bool searched = search(time, asset, differences, scenario, &scratch, error);
+    bool searched = search(time, asset, differences, state, &scratch, error);
     arena_free(&scratch);
     return searched;
 }

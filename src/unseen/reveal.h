@@ -7,5 +7,5 @@
 
 /* `time` gets the moment at which a part that differs has grown or slid out furthest, or NAN when
  * none does. */
-bool reveal_find(float *time, const Asset *asset, const Digests *differences,
-                 const Scenario *scenario, Error *error);
+bool reveal_find(float *time, const Asset *asset, const Digests *differences, int state,
+                 Error *error);

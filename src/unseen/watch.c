@@ -92,9 +92,11 @@ static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionD
 }
 
 static bool look_at_revealed(Findings *findings, const Scenario *scenario) {
+    const Asset *asset = pair_asset(findings->pair, CURRENT);
     float time = NAN;
     if (!scenario->events_json && findings_lack(findings, false) &&
-        !reveal_find(&time, pair_asset(findings->pair, CURRENT), &findings->differences, scenario,
+        !reveal_find(&time, asset, &findings->differences,
+                     rig_find_state(&asset->rig, scenario->state, findings->error),
                      findings->error)) {
         return false;
     }
