@@ -42,6 +42,26 @@ flat VARYING vec3 flat_eye, flat_key_direction, flat_key, flat_fill, flat_ambien
 flat VARYING vec3 flat_level_light, flat_upward_light, flat_rim_light, flat_band_steps;
 flat VARYING float flat_band_softness, flat_shade_richness, flat_occlusion_strength;
 
+vec3 unit(vec3 v) {
+    return v * inversesqrt(dot(v, v) + 1e-20);
+}
+
+// The sRGB curve, as a cubic in the fourth root. It is within 0.06 of a level of the true one.
+vec3 encode_srgb(vec3 linear) {
+    vec3 root = sqrt(sqrt(max(linear, 0.0)));
+    vec3 curve = -0.071761 + root * (0.255795 + root * (0.952576 - 0.136826 * root));
+    return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+}
+
+// `color` is linear and premultiplied.
+vec4 as_stored(vec4 color) {
+    return bool(ENCODES) ? vec4(encode_srgb(min(color.rgb, 1.0)), color.a) : color;
+}
+
+vec4 id_as_color(float id) {
+    return vec4(mod(id, 256.0), floor(id / 256.0), 0.0, 255.0) / 255.0;
+}
+
 #ifdef FRAGMENT
 #define eye flat_eye
 #define key_direction flat_key_direction
@@ -60,22 +80,9 @@ flat VARYING float flat_band_softness, flat_shade_richness, flat_occlusion_stren
 
 layout(location = 0) out vec4 result;
 
-// The sRGB curve, as a cubic in the fourth root. It is within 0.06 of a level of the true one.
-vec3 encode_srgb(vec3 linear) {
-    vec3 root = sqrt(sqrt(max(linear, 0.0)));
-    vec3 curve = -0.071761 + root * (0.255795 + root * (0.952576 - 0.136826 * root));
-    return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
-}
-
-// `color` is linear and premultiplied. What a pass does not need, its compiler drops.
+// What a pass does not need, its compiler drops.
 void emit(vec4 color, float id) {
-#if PASS == PASS_IDS
-    result = vec4(mod(id, 256.0), floor(id / 256.0), 0.0, 255.0) / 255.0;
-#elif ENCODES
-    result = vec4(encode_srgb(min(color.rgb, 1.0)), color.a);
-#else
-    result = color;
-#endif
+    result = PASS == PASS_IDS ? id_as_color(id) : as_stored(color);
 }
 #else
 invariant gl_Position;

@@ -1,7 +1,5 @@
-uniform vec3 ink_color;
-
-flat in float id;
+flat in vec4 color;
 
 void main() {
-    emit(vec4(ink_color, 1.0), id);
+    result = color;
 }

@@ -10,10 +10,6 @@ float raised(float base, float exponent) {
     return pow(clamp(base, 1e-5, 1.0), exponent);
 }
 
-vec3 unit(vec3 v) {
-    return v * inversesqrt(dot(v, v) + 1e-20);
-}
-
 // Variance shadow maps (Donnelly and Lauritzen, 2006): the mean and the deviation of the depths
 // about each texel, so that one fetch gives a soft edge. Depths are in sides of the map.
 layout(binding = 14) uniform sampler2D model_map;

@@ -189,12 +189,14 @@ static bool scan_number(Scanner *scanner) {
         scanner->at++;
         scanned = scan_digits(scanner);
     }
-    if (scanned && (peek(scanner) == 'e' || peek(scanner) == 'E')) {
+    bool has_exponent = scanned && (peek(scanner) == 'e' || peek(scanner) == 'E');
+    if (has_exponent) {
         scanner->at++;
         scanner->at += peek(scanner) == '+' || peek(scanner) == '-';
         scanned = scan_digits(scanner);
     }
-    if (scanned && (scanner->at - start > LONGEST || isinf(strtod(scanner->text + start, NULL)))) {
+    if (scanned && (scanner->at - start > LONGEST ||
+                    (has_exponent && isinf(strtod(scanner->text + start, NULL))))) {
         scanner->at = start;
         return fail_here(scanner, ERROR_OUT_OF_RANGE, "this number is too large or too long");
     }

@@ -16,7 +16,7 @@ char name_fold(char letter) {
 
 bool name_equal_span(const char *name, const char *span, size_t length) {
     for (size_t i = 0; i < length; i++) {
-        if (name_fold(name[i]) != name_fold(span[i])) {
+        if (name[i] != span[i] && name_fold(name[i]) != name_fold(span[i])) {
             return false;
         }
     }
@@ -24,7 +24,7 @@ bool name_equal_span(const char *name, const char *span, size_t length) {
 }
 
 bool name_equal(const char *a, const char *b) {
-    while (*a && name_fold(*a) == name_fold(*b)) {
+    while (*a && (*a == *b || name_fold(*a) == name_fold(*b))) {
         a++;
         b++;
     }

@@ -93,11 +93,6 @@ static bool describe_suite(RunResult *run, const CheckRequest *request, const Su
     SuitePlace place = {asked->golden, asked->profiles ? asked->profiles : "",
                         asked->environment ? asked->environment : ""};
     run->suite = RESULT_COPY(&run->memory, &place);
-    NameList orphans = {0};
-    if (asked->cases.count == 0 && !suite_find_orphans(&orphans, suite, run->memory.arena, error)) {
-        return false;
-    }
-    run->orphans = (TextList){orphans.names, orphans.count, orphans.count, .listed = true};
     int flags[] = {request->rules, request->reframe, request->device};
     RunShard whole = {shard, json_hash(hash_string(HASH_VALUE(0, flags), place.environment),
                                        suite->document.root)};
@@ -111,6 +106,15 @@ static bool describe_suite(RunResult *run, const CheckRequest *request, const Su
     }
     run->shard = RESULT_COPY(&run->memory, &whole);
     return true;
+}
+
+static bool find_orphans(RunResult *run, const CheckRequest *request, const Suite *suite,
+                         NameList tidy, Error *error) {
+    NameList orphans = {0};
+    bool found = request->suite.cases.count > 0 ||
+                 suite_find_orphans(&orphans, suite, tidy, run->memory.arena, error);
+    run->orphans = (TextList){orphans.names, orphans.count, orphans.count, .listed = true};
+    return found;
 }
 
 static bool run_cases(RunResult *run, const CheckRequest *request, const Suite *suite,
@@ -127,17 +131,23 @@ static bool run_cases(RunResult *run, const CheckRequest *request, const Suite *
         }
     }
     CaseCheck *cases = ARENA_NEW(run->memory.arena, CaseCheck, chosen.count, error);
-    for (int i = 0; cases && i < chosen.count; i++) {
+    NameList tidy = {ARENA_NEW(run->memory.arena, const char *, chosen.count, error), 0};
+    if (!cases || !tidy.names) {
+        return false;
+    }
+    for (int i = 0; i < chosen.count; i++) {
         CaseResult *result = &run->cases.items[i];
         result->tiles.listed = result->unseen.listed = true;
-        result->unchanged = request->changed && unchanged_holds(&settings, chosen.indices[i]);
+        result->unchanged =
+            request->changed && unchanged_holds(&settings, chosen.indices[i], &tidy);
         result->rules.listed = request->rules;
         cases[i] =
             (CaseCheck){&settings, chosen.indices[i], result, .needs_tiles = !result->unchanged,
                         .needs_rules = request->rules && !result->unchanged};
     }
     run->changed_only = request->changed ? RESULT_COPY(&run->memory, &(ChangedOnly){0}) : NULL;
-    bool ran = cases && check_cases(cases, chosen.count, render_context, error) &&
+    bool ran = find_orphans(run, request, suite, tidy, error) &&
+               check_cases(cases, chosen.count, render_context, error) &&
                case_strips_draw(cases, chosen.count, render_context, error);
     for (int i = 0; ran && i < chosen.count; i++) {
         CaseResult *result = &run->cases.items[i];

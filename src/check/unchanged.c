@@ -96,7 +96,17 @@ bool unchanged_record(const CaseResult *result, const CheckSettings *settings, i
     return recorded;
 }
 
-bool unchanged_holds(const CheckSettings *settings, int index) {
+static bool lists_every_picture(const Manifest *manifest, const CaseFolder *at) {
+    NameList files;
+    bool lists = folder_list(&files, at->folder, at->arena, at->error);
+    for (int i = 0; lists && i < files.count; i++) {
+        lists = !path_has_suffix(files.names[i], TILE_SUFFIX) ||
+                manifest_lists_picture(manifest, files.names[i]);
+    }
+    return lists;
+}
+
+bool unchanged_holds(const CheckSettings *settings, int index, NameList *tidy) {
     if (settings->reframe) {
         return false; /* the fingerprint vouches only for the approved cameras */
     }
@@ -115,6 +125,9 @@ bool unchanged_holds(const CheckSettings *settings, int index) {
                  fingerprint(&now, &at, source, document.root) &&
                  (manifest.rules_passed == now ||
                   (!settings->strict && manifest.rules_passed == with_warnings(now)));
+    if (holds && lists_every_picture(&manifest, &at)) {
+        tidy->names[tidy->count++] = result_printf(settings->memory, "%s", at.folder);
+    }
     arena_free(&scratch);
     return holds;
 }

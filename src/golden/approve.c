@@ -348,7 +348,8 @@ static bool approve_case(cJSON *results, const Approval *approval, int index) {
 
 static bool prune(cJSON *pruned, const Approval *approval) {
     NameList orphans;
-    bool ok = suite_find_orphans(&orphans, &approval->suite, approval->arena, approval->error);
+    bool ok = suite_find_orphans(&orphans, &approval->suite, (NameList){0}, approval->arena,
+                                 approval->error);
     for (int i = 0; ok && i < orphans.count; i++) {
         const char *path = arena_printf(approval->arena, approval->error, "%s/%s",
                                         approval->suite.folder, orphans.names[i]);

@@ -47,9 +47,9 @@ bool suite_find_uncovered(NameList *out, const Suite *suite, Arena *arena, Error
     *out = (NameList){ARENA_NEW(arena, const char *, list.count, error), 0};
     for (int i = 0; out->names && i < list.count; i++) {
         bool covered = is_listed(suite->spec.skip, list.entries[i].name);
-        for (int index = 0; index < suite->spec.cases.count; index++) {
-            covered |= names_entry(suite_case(suite, index)->sheet.picture.asset.profile,
-                                   &list.entries[i]);
+        for (int index = 0; !covered && index < suite->spec.cases.count; index++) {
+            covered = names_entry(suite_case(suite, index)->sheet.picture.asset.profile,
+                                  &list.entries[i]);
         }
         if (!covered) {
             out->names[out->count++] = list.entries[i].name;

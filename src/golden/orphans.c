@@ -116,10 +116,22 @@ static bool find_unlisted_pictures(Search *search, int index, Arena *scratch) {
     return ok;
 }
 
-bool suite_find_orphans(NameList *out, const Suite *suite, Arena *arena, Error *error) {
+static bool is_among(NameList paths, const char *path) {
+    bool found = false;
+    for (int i = 0; !found && i < paths.count; i++) {
+        found = strcmp(paths.names[i], path) == 0;
+    }
+    return found;
+}
+
+bool suite_find_orphans(NameList *out, const Suite *suite, NameList tidy, Arena *arena,
+                        Error *error) {
     Search search = {suite, .arena = arena, .error = error};
     bool ok = begin_search(&search);
     for (int i = 0; ok && i < search.entries.count; i++) {
+        if (is_among(tidy, search.paths[i])) {
+            continue;
+        }
         Arena scratch = arena_make(ARENA_JOB_LIMIT);
         const char *manifest = manifest_path(search.paths[i], MANIFEST_FILE, "", &scratch, error);
         ok = manifest && (!search.claimed[i] && file_exists(manifest)

@@ -38,7 +38,8 @@ static bool attach_stage(const Program *program, GLenum stage, Error *error) {
                                                  [SHADER_LIBRARIES + 1] = "#line 1 1\n",
                                                  shader_source(program->shader, fragment)};
     for (int i = 0; i < SHADER_LIBRARIES; i++) {
-        sources[1 + i] = shader_library_source(i);
+        sources[1 + i] =
+            i == 0 || !shaders[program->shader].is_plain ? shader_library_source(i) : "";
     }
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);

@@ -144,6 +144,20 @@ static bool submit_in_pieces(Submitter *submitter, const Draw *draw, Error *erro
     return true;
 }
 
+/* Even the least program takes llvmpipe 50 ms to compile. So the one that colours ink also draws
+ * the part ids of ink, and those of skin, as ink with no width. */
+static bool use_program(Submitter *submitter, const Draw *draw, Pass pass, Error *error) {
+    bool encodes = choose_encoder(submitter, draw, pass);
+    Shader shader = draw->material.shader;
+    if (pass != PASS_IDS || (shader != SHADER_SKIN && shader != SHADER_INK)) {
+        return programs_use(&submitter->programs, draw, pass, encodes, error);
+    }
+    InkShading ids = {.ink_width = shader == SHADER_INK ? draw->material.ink.ink_width : 0,
+                      .shows_ids = 1};
+    return programs_use(&submitter->programs, &(Draw){{SHADER_INK, .ink = ids}}, PASS_COLOR,
+                        submitter->shaders_encode, error);
+}
+
 static bool submit(Submitter *submitter, const Draw *draw, Pass pass, Error *error) {
     if (submitter->claimed) {
         int number = submitter->submitted++;
@@ -151,9 +165,7 @@ static bool submit(Submitter *submitter, const Draw *draw, Pass pass, Error *err
             return true;
         }
     }
-    if (!programs_use(&submitter->programs, draw, pass, choose_encoder(submitter, draw, pass),
-                      error) ||
-        !bind_textures(submitter, draw, error)) {
+    if (!use_program(submitter, draw, pass, error) || !bind_textures(submitter, draw, error)) {
         return false;
     }
     set_mode(draw->mode, pass);

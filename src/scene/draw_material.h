@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
     Vec3 ink_color;
     float ink_width;
+    float shows_ids; /* 1 only when render/submit.c borrows the program for part ids */
 } InkShading;
 
 typedef struct {
@@ -173,6 +174,7 @@ typedef struct {
     const char *name;                                  /* shaders/NAME.vert and .frag */
     ShaderParameter parameters[SHADER_MAX_PARAMETERS]; /* up to one with no name */
     const char *vertex; /* another shader whose .vert it uses, or NULL */
+    bool is_plain; /* it compiles sooner without light.glsl and paint.glsl, which it never calls */
 } ShaderDefinition;
 
 extern const ShaderDefinition shaders[SHADER_COUNT];
