@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/color.h"
 #include "base/hash.h"
+#include "base/rect.h"
 
 enum {
     IMAGE_MAX_SIDE = 32768,
@@ -16,10 +17,6 @@ typedef struct {
     int width, height;
     int stride; /* pixels from one row to the next */
 } Image;
-
-typedef struct {
-    int x, y, width, height;
-} Rect;
 
 bool image_check_size(int width, int height, Error *error);
 /* Transparent black. */

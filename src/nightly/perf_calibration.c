@@ -37,11 +37,8 @@ bool calibration_draw(RenderContext *render_context, const PictureRequest *reque
                  .indices = indices,
                  .triangle_count = 2 * SIDE * SIDE};
     Draw added;
-    Scene scene = {request->size,
-                   (Antialiasing)request->aa,
-                   .right = request->size.width,
-                   .bottom = request->size.height,
-                   .draws = &added,
+    Scene scene = {request->size, (Antialiasing)request->aa,
+                   .area = {0, 0, request->size.width, request->size.height}, .draws = &added,
                    .draw_capacity = 1};
     if (vertices && indices) {
         scene_add(&scene, draw);

@@ -1,9 +1,12 @@
 #include "render/frame.h"
 
+#include "base/simd.h"
+
 #include <string.h>
 
 enum {
-    FULL = (1 << 16) - 1
+    FULL = (1 << 16) - 1,
+    LONGEST_RUN = 512 /* pixels */
 };
 
 /* Each is the other's inverse modulo 2^24. */
@@ -34,9 +37,6 @@ static Color finish(Light sum, Color background, const SrgbTables *srgb) {
     enum {
         OPAQUE = 4 * 255
     };
-    if (sum.a == 0) {
-        return background;
-    }
     if (background.a) {
         uint32_t clear = OPAQUE - sum.a;
         sum = (Light){sum.r / 4 + srgb->linear[background.r] * clear / OPAQUE,
@@ -56,35 +56,110 @@ static uint32_t bits_of(const Color *color) {
     return bits;
 }
 
-static void resolve_row(Color *out, const Frame *frame, int y, Color background,
+/* Averages each four samples as they are stored, which for those that are opaque and nearly alike
+ * is within half a level of doing it in linear light. The others get an alpha of 0. Two channels
+ * are worked on at once, in the halves of a word. */
+SIMD_CLONES static void average_alike(Color *restrict out, const Color *upper, const Color *lower,
+                                      int count) {
+    const uint32_t halves = 0x00010001;
+    const uint32_t opaque = bits_of(&(Color){.a = 255});
+#pragma omp simd
+    for (int x = 0; x < count; x++) {
+        uint32_t samples[] = {bits_of(&upper[2 * x]), bits_of(&upper[2 * x + 1]),
+                              bits_of(&lower[2 * x]), bits_of(&lower[2 * x + 1])};
+        uint32_t mean = 0;
+        uint32_t unlike = ~(samples[0] & samples[1] & samples[2] & samples[3]) & opaque;
+        for (int shift = 0; shift <= 8; shift += 8) {
+            uint32_t sum = 2 * halves;
+            for (int i = 0; i < 4; i++) {
+                sum += samples[i] >> shift & 0xFF * halves;
+            }
+            uint32_t middle = sum >> 2 & 0xFF * halves;
+            for (int i = 0; i < 4; i++) {
+                /* From 256 to 263, where the sample is within four levels of the mean. */
+                uint32_t offset = (samples[i] >> shift & 0xFF * halves) + 260 * halves - middle;
+                unlike |= (offset ^ 256 * halves) & 0x3F8 * halves;
+            }
+            mean |= middle << shift;
+        }
+        mean = unlike ? 0 : mean;
+        memcpy(&out[x], &mean, sizeof mean);
+    }
+}
+
+static Color backdrop_at(const Frame *frame, int x, int y) {
+    Rect area = frame->backdrop_area;
+    bool inside = x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+    return inside ? image_row(&frame->backdrop, y - area.y)[x - area.x] : (Color){0};
+}
+
+/* Lays a sum of four samples over one of the backdrop. */
+static Light over(Light sum, Color under, const uint16_t *linear) {
+    uint32_t clear = 4 * 255 - sum.a;
+    return (Light){sum.r + linear[under.r] * clear / 255, sum.g + linear[under.g] * clear / 255,
+                   sum.b + linear[under.b] * clear / 255, sum.a + (under.a * clear + 127) / 255};
+}
+
+static void resolve_backdrop(const Image *out, const Frame *frame, Color background,
+                             const SrgbTables *srgb) {
+    for (int y = 0; y < frame->backdrop.height; y++) {
+        const Color *under = image_row(&frame->backdrop, y);
+        Color *row = image_row(out, frame->backdrop_area.y + y) + frame->backdrop_area.x;
+        for (int x = 0; x < frame->backdrop.width; x++) {
+            if (under[x].a == 255) {
+                row[x] = under[x];
+            } else if (under[x].a != 0) {
+                row[x] = finish(over((Light){0}, under[x], srgb->linear), background, srgb);
+            }
+        }
+    }
+}
+
+/* Of `count` pixels from (x, y) in the frame's area, it writes those that have any sample. */
+static void resolve_run(Color *out, const Frame *frame, int x, int y, int count, Color background,
                         const SrgbTables *srgb) {
     int last = frame->scale - 1;
-    const Color *upper = image_row(&frame->samples, y * frame->scale);
-    const Color *lower = image_row(&frame->samples, y * frame->scale + last);
-    for (int x = 0; x < frame->area.width; x++, upper += frame->scale, lower += frame->scale) {
-        uint32_t first = bits_of(upper);
-        if (upper[0].a == 255 && first == bits_of(upper + last) && first == bits_of(lower) &&
-            first == bits_of(lower + last)) {
-            out[x] = upper[0];
+    const Color *upper = image_row(&frame->samples, y * frame->scale) + x * frame->scale;
+    const Color *lower = image_row(&frame->samples, y * frame->scale + last) + x * frame->scale;
+    Color averages[LONGEST_RUN];
+    const Color *plain = upper;
+    if (frame->scale == 2) {
+        average_alike(averages, upper, lower, count);
+        plain = averages;
+    }
+    for (int i = 0; i < count; i++, upper += frame->scale, lower += frame->scale) {
+        if (plain[i].a == 255) {
+            out[i] = plain[i];
         } else if ((upper[0].a | upper[last].a | lower[0].a | lower[last].a) != 0) {
             Light sum = add_sample((Light){0}, upper[0], srgb->linear);
             sum = add_sample(sum, upper[last], srgb->linear);
             sum = add_sample(sum, lower[0], srgb->linear);
-            out[x] = finish(add_sample(sum, lower[last], srgb->linear), background, srgb);
+            sum = add_sample(sum, lower[last], srgb->linear);
+            if (sum.a < 4 * 255) {
+                sum = over(sum, backdrop_at(frame, frame->area.x + x + i, frame->area.y + y),
+                           srgb->linear);
+            }
+            out[i] = finish(sum, background, srgb);
         }
     }
 }
 
 void frame_resolve(const Image *out, const Frame *frame, Color background, const SrgbTables *srgb) {
     image_fill(out, background);
+    resolve_backdrop(out, frame, background, srgb);
     for (int y = 0; y < frame->area.height; y++) {
-        resolve_row(image_row(out, frame->area.y + y) + frame->area.x, frame, y, background, srgb);
+        Color *row = image_row(out, frame->area.y + y) + frame->area.x;
+        for (int x = 0; x < frame->area.width; x += LONGEST_RUN) {
+            resolve_run(row + x, frame, x, y, min_int(LONGEST_RUN, frame->area.width - x),
+                        background, srgb);
+        }
     }
 }
 
 bool frames_equal(const Frame *a, const Frame *b) {
-    return a->area.x == b->area.x && a->area.y == b->area.y &&
-           image_equal(&a->samples, &b->samples);
+    return memcmp(&a->area, &b->area, sizeof(Rect)) == 0 &&
+           memcmp(&a->backdrop_area, &b->backdrop_area, sizeof(Rect)) == 0 &&
+           image_equal(&a->samples, &b->samples) && image_equal(&a->backdrop, &b->backdrop);
 }
 
 void frame_resolve_ids(const Image *out, const Frame *frame) {

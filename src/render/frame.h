@@ -7,7 +7,9 @@ typedef struct {
     Rect area;     /* of the picture; the rest is empty */
     int scale;     /* samples along a pixel's side: 1 or 2 */
     Image samples; /* premultiplied in linear light, then encoded as sRGB */
-    Image ids;     /* part ids, low byte in red and high in green; no pixels unless asked for */
+    Rect backdrop_area;
+    Image backdrop; /* what lies under the samples, stored as they are, with one to a pixel */
+    Image ids;      /* part ids, low byte in red and high in green; no pixels unless asked for */
 } Frame;
 
 /* Tables for sRGB, built once and then only read. */
@@ -18,7 +20,8 @@ typedef struct {
 
 void srgb_tables_init(SrgbTables *srgb);
 
-/* Averages the samples in linear light and lays them over `background`, with straight alpha. */
+/* Averages the samples in linear light and lays them over the backdrop and `background`, with
+ * straight alpha. */
 void frame_resolve(const Image *out, const Frame *frame, Color background, const SrgbTables *srgb);
 
 /* Whether the two cover the same area with the same samples. */

@@ -176,18 +176,28 @@ static bool submit(Submitter *submitter, const Draw *draw, Pass pass, Error *err
     return submit_in_pieces(submitter, draw, error);
 }
 
-bool submit_pass(Submitter *submitter, const Scene *scene, Pass pass, const Globals *globals,
-                 Error *error) {
+static bool submit_layer(Submitter *submitter, const Scene *scene, Pass pass, bool is_backdrop,
+                         const Globals *globals, Error *error) {
     Pass shaded_as = pass == PASS_SCENERY_SHADOW ? PASS_SHADOW : pass;
     glBufferData(GL_UNIFORM_BUFFER, sizeof *globals, globals, GL_STREAM_DRAW);
     glDepthMask(GL_TRUE);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     for (const Draw *draw = scene->draws; draw < scene->draws + scene->draw_count; draw++) {
-        if (draw->passes[pass] && !submit(submitter, draw, shaded_as, error)) {
+        if (draw->passes[pass] && draw->is_backdrop == is_backdrop &&
+            !submit(submitter, draw, shaded_as, error)) {
             return false;
         }
     }
     return true;
+}
+
+bool submit_pass(Submitter *submitter, const Scene *scene, Pass pass, const Globals *globals,
+                 Error *error) {
+    return submit_layer(submitter, scene, pass, false, globals, error);
+}
+
+bool submit_backdrop(Submitter *submitter, const Scene *scene, Error *error) {
+    return submit_layer(submitter, scene, PASS_COLOR, true, &scene->globals, error);
 }
 
 bool submit_filter(Submitter *submitter, DrawMaterial material, Error *error) {

@@ -27,8 +27,10 @@ typedef struct {
 /* Sets the state that never changes in the current context. `submitter` starts as zeros. */
 void submitter_init(Submitter *submitter, Device device);
 
-/* Clears the target, and submits those of the scene's draws that are in the pass. */
+/* Clears the target, and submits those of the scene's draws that are in the pass, but for the
+ * backdrop. */
 bool submit_pass(Submitter *submitter, const Scene *scene, Pass pass, const Globals *globals,
                  Error *error);
+bool submit_backdrop(Submitter *submitter, const Scene *scene, Error *error);
 /* Runs a shader over the whole target. It reads the texture that is bound to the first unit. */
 bool submit_filter(Submitter *submitter, DrawMaterial material, Error *error);

@@ -55,6 +55,17 @@ bool target_bind(Target *target, TargetFormat format, Error *error) {
     return true;
 }
 
+bool target_bind_among(Target *targets, int count, TargetFormat format, Error *error) {
+    int index = 0;
+    while (index < count - 1 && memcmp(&targets[index].format, &format, sizeof format) != 0) {
+        index++;
+    }
+    Target chosen = targets[index];
+    memmove(targets + 1, targets, (size_t)index * sizeof chosen);
+    targets[0] = chosen;
+    return target_bind(targets, format, error);
+}
+
 int target_padding(int width) {
     return width % 64 == 0 && width <= 4096 ? 16 : 0;
 }

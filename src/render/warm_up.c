@@ -54,8 +54,7 @@ void compile_side_by_side(Passes *passes, const Context *context, const Scene *s
                           bool with_ids) {
     Rehearsal rehearsal = {context, *scene, with_ids};
     rehearsal.scene.size = (PixelSize){16, 16};
-    rehearsal.scene.left = rehearsal.scene.top = 0;
-    rehearsal.scene.right = rehearsal.scene.bottom = 1;
+    rehearsal.scene.area = rehearsal.scene.backdrop_area = (Rect){0, 0, 1, 1};
     pthread_t threads[MOST_UNDERSTUDIES];
     int wanted = min_int(processors_available() - 1, MOST_UNDERSTUDIES);
     int count = 0;

@@ -78,3 +78,8 @@ void coverage_add(Coverage *coverage, Vec3 point) {
     coverage->high =
         (Vec2){max_float(coverage->high.x, high.x), max_float(coverage->high.y, high.y)};
 }
+
+void coverage_fill(Coverage *coverage) {
+    coverage->low = (Vec2){0, 0};
+    coverage->high = (Vec2){(float)coverage->size.width, (float)coverage->size.height};
+}

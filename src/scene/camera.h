@@ -37,3 +37,4 @@ typedef struct {
 Coverage coverage_begin(const Camera *camera, PixelSize size);
 /* A point behind the camera counts as covering everything. */
 void coverage_add(Coverage *coverage, Vec3 point);
+void coverage_fill(Coverage *coverage);

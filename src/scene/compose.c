@@ -101,6 +101,14 @@ static int pixel_within(float place, int size) {
     return (int)clamp(place, 0, (float)size);
 }
 
+static Rect area_of(const Coverage *coverage, float margin) {
+    int left = pixel_within(coverage->low.x - margin, coverage->size.width);
+    int top = pixel_within(coverage->low.y - margin, coverage->size.height);
+    int right = pixel_within(coverage->high.x + margin, coverage->size.width);
+    int bottom = pixel_within(coverage->high.y + margin, coverage->size.height);
+    return (Rect){left, top, max_int(right - left, 0), max_int(bottom - top, 0)};
+}
+
 bool scene_compose(Scene *out, const PosedModel *posed, const SceneSettings *settings,
                    const Viewpoint *viewpoint, Arena *arena, Error *error) {
     const Model *model = posed->model;
@@ -125,6 +133,7 @@ bool scene_compose(Scene *out, const PosedModel *posed, const SceneSettings *set
                             .lighting = light_has_depth(light) ? LIGHTING_DEPTH : 0,
                             .overlays = viewpoint->overlays,
                             .coverage = coverage_begin(&viewpoint->camera, out->size),
+                            .backdrop_coverage = coverage_begin(&viewpoint->camera, out->size),
                             .inks = ARENA_NEW(arena, Draw, model->mesh_count, error),
                             .spare_draws = SPARE_DRAWS,
                             .arena = arena,
@@ -143,13 +152,8 @@ bool scene_compose(Scene *out, const PosedModel *posed, const SceneSettings *set
         draw->passes[PASS_SHADOW] &= !viewpoint->only_ids;
         draw->material.lighting = draw->passes[PASS_COLOR] ? builder.lighting : 0;
     }
-    float margin = builder.margin + 2;
-    out->left = pixel_within(builder.coverage.low.x - margin, out->size.width);
-    out->top = pixel_within(builder.coverage.low.y - margin, out->size.height);
-    out->right =
-        max_int(out->left, pixel_within(builder.coverage.high.x + margin, out->size.width));
-    out->bottom =
-        max_int(out->top, pixel_within(builder.coverage.high.y + margin, out->size.height));
+    out->area = area_of(&builder.coverage, builder.margin + 2);
+    out->backdrop_area = area_of(&builder.backdrop_coverage, 2);
     return true;
 }
 

@@ -126,7 +126,7 @@ bool draw_debug(SceneBuilder *builder) {
     }
     add_overlays(&list, builder);
     Vec2 size = {(float)builder->scene->size.width, (float)builder->scene->size.height};
-    builder->margin = size.x + size.y;
+    coverage_fill(&builder->coverage);
     scene_add(builder->scene,
               (Draw){.material = {SHADER_LINE, .line = {size}},
                      .passes = {[PASS_COLOR] = true},

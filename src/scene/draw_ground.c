@@ -55,17 +55,29 @@ static void mark_shaded_cells(uint32_t *rows, const SceneBuilder *builder, Bound
     }
 }
 
+/* Whether one sample a pixel shows the shadow as four would. Far off or edge on, it does not. */
+static bool looks_smooth(const SceneBuilder *builder, Bounds ground) {
+    Vec3 to_eye = vec3_sub(builder->eye, bounds_centre(ground));
+    to_eye.y -= builder->settings->ground_height;
+    Vec3 size = bounds_size(ground);
+    float texel =
+        min_float(size.x, size.z) / (float)shadow_filters[builder->scene->shadow.filter].side;
+    float pixel = builder->scene->globals.eye.w * vec3_dot(to_eye, to_eye) / fabsf(to_eye.y);
+    return texel > pixel;
+}
+
 /* On scenery it is laid just over the ground, and bends with a planet. Its vertices read the
  * shadows of scenery. */
 static bool add_ground(SceneBuilder *builder, Bounds ground) {
     const WorldSpec *world = &builder->settings->world;
     const Scenery *scenery = &builder->settings->scenery;
-    bool on_scenery =
-        builder->viewpoint->shows_world && (scenery->triangle_count > 0 || world->sky.count > 0);
+    bool on_solids = builder->viewpoint->shows_world && scenery->triangle_count > 0;
+    bool on_scenery = on_solids || (builder->viewpoint->shows_world && world->sky.count > 0);
     /* ground.vert bends it about the origin. */
     bool bends = on_scenery && vec3_length(vec3_level(settings_ground(builder->settings))) == 0;
     float radius = bends ? scenery->radius * scenery->unit : 0;
     float height = builder->settings->ground_height;
+    bool is_backdrop = !on_solids && looks_smooth(builder, ground);
     bool is_fine = builder->lighting & LIGHTING_SCENERY_SHADOWS;
     uint32_t cuts = is_fine ? FINE_CUTS : radius > 0 ? 8 : 1;
     uint32_t shaded[FINE_CUTS] = {0};
@@ -85,21 +97,23 @@ static bool add_ground(SceneBuilder *builder, Bounds ground) {
         Vec2 at = {(float)column / (float)cuts, (float)row / (float)cuts};
         corners[i] = (Vec4){ground.low.x * (1 - at.x) + ground.high.x * at.x,
                             ground.low.z * (1 - at.y) + ground.high.z * at.y, at.x, at.y};
-        coverage_add(&builder->coverage, vec3(corners[i].x, height, corners[i].y));
+        coverage_add(is_backdrop ? &builder->backdrop_coverage : &builder->coverage,
+                     vec3(corners[i].x, height, corners[i].y));
         if (column < cuts && row < cuts && (!is_fine || shaded[row] >> column & 1U)) {
             memcpy(indices + 6 * cells++,
                    (uint32_t[]){i, i + 1, i + side, i + side, i + 1, i + side + 1}, 6 * sizeof i);
         }
     }
-    GroundShading shading = {
-        color_linear(world->shadow_color),
-        {world->shadow_strength, world->contact_strength},
-        .lift = height + (on_scenery ? 0.004F * builder->model->skeleton->size : 0),
-        .curvature = radius > 0 ? 0.5F / radius : 0,
-        .runs_off = builder->shadows == SHADOWS_ALL && on_scenery && scenery->triangle_count > 0};
+    GroundShading shading = {color_linear(world->shadow_color),
+                             {world->shadow_strength, world->contact_strength},
+                             .lift = height +
+                                     (on_scenery ? 0.004F * builder->model->skeleton->size : 0),
+                             .curvature = radius > 0 ? 0.5F / radius : 0,
+                             .runs_off = builder->shadows == SHADOWS_ALL && on_solids};
     scene_add(builder->scene, (Draw){.material = {SHADER_GROUND, .ground = shading},
                                      .passes = {[PASS_COLOR] = true},
                                      .mode = on_scenery ? SURFACE_DECAL : SURFACE_UNDER,
+                                     .is_backdrop = is_backdrop,
                                      .streams = {{corners, 1}},
                                      .vertex_count = (int)(side * side),
                                      .indices = indices,

@@ -194,9 +194,12 @@ static void draw_sky(SceneBuilder *builder) {
     SkyShading sky = {color_linear(world->sky.colors[0]), color_linear(world->sky.colors[1])};
     scene_add(builder->scene, (Draw){.material = {SHADER_SKY, .sky = sky},
                                      .passes = {[PASS_COLOR] = true},
-                                     .mode = SURFACE_SOLID,
+                                     .mode = SURFACE_UNDER,
+                                     .is_backdrop = true,
                                      .triangle_count = 1});
+    coverage_fill(&builder->backdrop_coverage);
     if (world->clouds > 0) {
+        coverage_fill(&builder->coverage);
         Vec3 right = camera_frame(&builder->viewpoint->camera).x;
         PixelSize size = builder->scene->size;
         CloudShading cloud = {color_linear(world->cloud_color),
@@ -218,8 +221,9 @@ bool draw_scenery(SceneBuilder *builder) {
         (sky.count == 0 && scenery->triangle_count == 0)) {
         return true;
     }
-    PixelSize size = builder->scene->size;
-    builder->margin = (float)(size.width + size.height);
+    if (scenery->triangle_count > 0) {
+        coverage_fill(&builder->coverage);
+    }
     Vec3 travel = builder->posed->pose->travel;
     Affine ground = affine_scaling(vec3(scenery->unit, scenery->unit, scenery->unit));
     Vec3 site = settings_ground(builder->settings);
@@ -236,7 +240,6 @@ bool draw_scenery(SceneBuilder *builder) {
         !draw_mesh(builder, &scenery->props, scenery->props.triangle_count, ground)) {
         return false;
     }
-    /* Last, so that it is shaded only where it shows. */
     if (sky.count > 0) {
         draw_sky(builder);
     }

@@ -18,7 +18,7 @@ typedef struct {
     Shadows shadows;
     unsigned lighting; /* for every material */
     unsigned overlays;
-    Coverage coverage;
+    Coverage coverage, backdrop_coverage;
     float margin;        /* pixels drawn beyond the coverage */
     Draw *inks;          /* see waiting_ink */
     Occluders occluders; /* of a model that has a coat */

@@ -36,7 +36,7 @@ static Hash hash_maps_and_sides(Hash hash, const Draw *draw) {
 static Hash hash_draw(Hash hash, const Draw *draw) {
     hash = draw->material.shader == SHADER_PBR ? hash_maps_and_sides(hash, draw) : hash;
     int numbers[] = {draw->instance_count, (int)draw->mode, draw->triangle_count,
-                     draw->streams[1].skipped};
+                     draw->streams[1].skipped, draw->is_backdrop};
     hash = HASH_VALUE(draw_material_hash(hash, &draw->material), numbers);
     return HASH_VALUE(HASH_VALUE(hash, draw->passes), draw->keys);
 }

@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "base/rect.h"
 #include "model/material.h"
 #include "model/mesh.h"
 #include "scene/camera.h"
@@ -26,7 +27,7 @@ typedef enum {
 typedef enum {
     SURFACE_SOLID, /* tests and writes depth */
     SURFACE_DECAL, /* blended over what is drawn before it, and writes no depth */
-    SURFACE_UNDER, /* fills what no solid covers; it is drawn first, with no depth */
+    SURFACE_UNDER, /* has no depth, so whatever is drawn later covers it */
     SURFACE_CLEAR, /* blended, and writes depth */
 } SurfaceMode;
 
@@ -58,6 +59,7 @@ typedef struct {
     DrawMaterial material;
     bool passes[PASS_COUNT];
     SurfaceMode mode;
+    bool is_backdrop; /* it has no edges and lies behind all else, so one sample a pixel will do */
     Stream streams[DRAW_MAX_STREAMS];
     int vertex_count;
     int instance_count;      /* 0 when it is not instanced */
@@ -124,8 +126,8 @@ typedef struct {
 typedef struct {
     PixelSize size;
     Antialiasing antialiasing;
-    Color background;             /* laid under the frame afterward */
-    int left, top, right, bottom; /* nothing is drawn outside these pixels */
+    Color background;         /* laid under the frame afterward */
+    Rect area, backdrop_area; /* nothing is drawn outside them */
     Globals globals;
     ShadowMap shadow;
     Draw *draws;

@@ -22,8 +22,7 @@ Scene flat_scene(int width, int height) {
     };
     Scene scene = {{width, height},
                    AA_NONE,
-                   .right = width,
-                   .bottom = height,
+                   .area = {0, 0, width, height},
                    .globals = {.to_clip = {{1}, {0, 1}, {0, 0, 0.5F}, {0, 0, 0, 1}},
                                .eye = {0, 0, 100},
                                .key_direction = {0, 0, 1, 0.01F},
