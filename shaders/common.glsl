@@ -40,7 +40,7 @@ layout(std140, binding = 0) uniform Globals {
 #endif
 flat VARYING vec3 flat_eye, flat_key_direction, flat_key, flat_fill, flat_ambient;
 flat VARYING vec3 flat_level_light, flat_upward_light, flat_rim_light, flat_band_steps;
-flat VARYING float flat_band_softness, flat_shade_richness, flat_occlusion_strength;
+flat VARYING float flat_shade_richness, flat_occlusion_strength;
 
 vec3 unit(vec3 v) {
     return v * inversesqrt(dot(v, v) + 1e-20);
@@ -68,7 +68,6 @@ vec4 id_as_color(float id) {
 #define key flat_key
 #define fill flat_fill
 #define ambient flat_ambient
-#define band_softness flat_band_softness
 #define shade_richness flat_shade_richness
 #define level_light flat_level_light
 #define upward_light flat_upward_light
@@ -104,7 +103,6 @@ void main() {
     flat_key = key;
     flat_fill = fill;
     flat_ambient = ambient;
-    flat_band_softness = band_softness;
     flat_shade_richness = shade_richness;
     flat_level_light = level_light;
     flat_upward_light = upward_light;

@@ -7,15 +7,16 @@ flat in vec4 second; // colour, blink
 flat in vec3 style;
 flat in vec4 rim;
 
-float sample_size;
+float sample_size, per_sample;
 
 float inside(float distance_out) {
-    return clamp(0.5 - distance_out / sample_size, 0.0, 1.0);
+    return clamp(0.5 - distance_out * per_sample, 0.0, 1.0);
 }
 
 float ellipse(vec2 p, vec2 radii) {
-    float reach = length(p / radii);
-    return (reach - 1.0) * reach / max(length(p / (radii * radii)), 1e-6);
+    vec2 shares = radii.yx * (1.0 / (radii.x * radii.y));
+    float reach = length(p * shares);
+    return (reach - 1.0) * reach / max(length(p * shares * shares), 1e-6);
 }
 
 // To a parabola that spans x from -1 to 1 at y = 0 and rises by `rise` between.
@@ -114,6 +115,7 @@ vec4 shut_eye(float height) {
 void main() {
     float height = height_side_id.x;
     sample_size = 0.7 * length(fwidth(place)) + 1e-5;
+    per_sample = 1.0 / sample_size;
     vec4 color;
     if (first.w < 0.5) {
         color = blush(height);

@@ -1,6 +1,6 @@
-in vec3 color;
+in vec3 color; // as it is stored
 flat in float id;
 
 void main() {
-    emit(vec4(color, 1.0), id);
+    result = PASS == PASS_IDS ? id_as_color(id) : vec4(color, 1.0);
 }

@@ -44,6 +44,7 @@ void main() {
 #else
     color = toon_light(albedo, normal, to_eye, occlusion) + highlight;
 #endif
+    color = as_stored(vec4(color, 1.0)).rgb;
     id = launch_id.w;
     gl_Position = to_clip * vec4(position, 1.0);
 }

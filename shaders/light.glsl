@@ -92,19 +92,19 @@ float rim_share(vec3 normal, float facing) {
 
 // Light that has bounced about in the shade has taken the surface's colour more than once.
 vec3 enriched(vec3 albedo, float shade) {
-    vec3 hue = albedo / max(max(albedo.r, albedo.g), max(albedo.b, 1e-4));
+    vec3 hue = albedo * (1.0 / max(max(albedo.r, albedo.g), max(albedo.b, 1e-4)));
     // Yellow leans to orange, since a dark yellow reads as olive.
     hue.g *= 1.0 - clamp(5.0 * hue.r - 4.3, 0.0, 0.7) * hue.g * (1.0 - hue.b) * (1.0 - hue.b);
     return albedo * mix(vec3(1.0), hue, min(shade_richness * shade, 1.0));
 }
 
-#if HAS_DEPTH
 // smoothstep, from 0 to 1.
 float eased(float share) {
     share = clamp(share, 0.0, 1.0);
     return share * share * (3.0 - 2.0 * share);
 }
 
+#if HAS_DEPTH
 // The key falls in three soft bands, over the smooth light of the sky and the ground.
 vec3 toon_light(vec3 albedo, vec3 normal, vec3 to_eye, float occlusion) {
     albedo = max(albedo, 0.0);
@@ -129,10 +129,10 @@ vec3 toon_light(vec3 albedo, vec3 normal, vec3 to_eye, float occlusion) {
     albedo = max(albedo, 0.0);
     float facing = max(dot(normal, to_eye), 0.0);
     float light = 0.72 * dot(normal, key_direction) + 0.42 * facing - 0.8 * (1.0 - occlusion);
-    float lit = smoothstep(-band_softness, band_softness, light - 0.14);
-    float bright = smoothstep(-band_softness, band_softness, light - 0.86);
+    float lit = eased(band_steps.x * (light - 0.14) + 0.5);
+    float bright = eased(band_steps.x * (light - 0.86) + 0.5);
     float brightest = max(max(albedo.r, albedo.g), max(albedo.b, 1e-4));
-    vec3 hue = albedo / brightest;
+    vec3 hue = albedo * (1.0 / brightest);
     vec3 deepened = albedo * mix(vec3(1.0), hue, shade_richness * (1.0 - lit));
     vec3 lamps = ambient + fill * (0.6 + 0.4 * facing) + key * (0.8 * lit + 0.2 * bright);
     // Pale fur glows with its own bounced light, and would look dirty in plain shade. The lightest

@@ -9,8 +9,8 @@ flat VARYING vec4 paint_softness;
 #ifdef FRAGMENT
 
 // See programs.h.
-const bool HAS_ARCS = PAINT_LACKS % 2 == 0;
-const bool HAS_TEETH = PAINT_LACKS / 2 == 0;
+#define HAS_ARCS(layer) ((PAINT_LACKS >> 2 * layer & 1) == 0)
+#define HAS_TEETH(layer) ((PAINT_LACKS >> 2 * layer & 2) == 0)
 
 // The share of a turn about Y, from 0 at +Z to a half at -Z, to within half a degree.
 float turn_of(vec3 place) {
@@ -21,8 +21,8 @@ float turn_of(vec3 place) {
 
 // A software driver runs both sides of every branch, so the forms share one square root.
 // Of an arc, `pattern` is the radius and one end, from the centre of the circle.
-float reach_of(vec3 place, float form, vec3 pattern) {
-    bool is_arc = HAS_ARCS && form >= 2.0;
+float reach_of(int layer, vec3 place, float form, vec3 pattern) {
+    bool is_arc = HAS_ARCS(layer) && form >= 2.0;
     vec2 p = vec2(abs(place.x), place.y - pattern.x);
     bool past_the_end = p.y * pattern.y > p.x * pattern.z;
     p -= past_the_end ? pattern.yz : vec2(0.0);
@@ -30,7 +30,7 @@ float reach_of(vec3 place, float form, vec3 pattern) {
     float reach = sqrt(is_arc ? dot(p, p) : along * along + floor(form) * dot(place.xz, place.xz));
     float from_tip = abs(2.0 * fract(turn_of(place) * pattern.y + 0.5) - 1.0);
     return is_arc ? abs(reach - (past_the_end ? 0.0 : pattern.x)) + max(abs(place.z) - pattern.x, 0.0)
-                  : reach + (HAS_TEETH ? pattern.z * (from_tip * (1.5 - 0.5 * from_tip) - 0.5) : 0.0);
+                  : reach + (HAS_TEETH(layer) ? pattern.z * (from_tip * (1.5 - 0.5 * from_tip) - 0.5) : 0.0);
 }
 
 // Returns the share of any pile that is left. `fray` moves each edge by a share of its softness.
@@ -39,7 +39,7 @@ float apply_paint(inout vec3 albedo, float fray) {
 #if LAYERS > 0
     for (int n = 0; n < LAYERS; n++) {
         vec4 form = paint_form[n];
-        float reach = reach_of(paint_place[n], form.x, form.yzw);
+        float reach = reach_of(n, paint_place[n], form.x, form.yzw);
         float edge = paint_softness[n] + 0.7 * fwidth(reach) + 1e-5;
         float share = 1.0 - smoothstep(1.0 - edge, 1.0 + edge, reach + fray * edge);
         albedo = mix(albedo, paint_color[n].rgb, paint_color[n].a * share);

@@ -105,15 +105,15 @@ static unsigned paint_lacks_of(const Draw *draw) {
     if (layers == 0 || !last->data) {
         return 0;
     }
-    unsigned lacks = PAINT_LACKS_ARCS | PAINT_LACKS_TEETH;
+    unsigned lacks = (1U << PAINT_LACKS_BITS * layers) - 1;
     for (int i = 0; i < draw->vertex_count; i++) {
         const PaintLayer *own = (const PaintLayer *)last->data +
                                 ((ptrdiff_t)i * last->attributes + last->skipped) / attributes;
-        for (const PaintLayer *layer = own; layer < own + layers; layer++) {
-            if (layer->form >= 2) {
-                lacks &= ~(unsigned)PAINT_LACKS_ARCS;
-            } else if (layer->pattern.z != 0) {
-                lacks &= ~(unsigned)PAINT_LACKS_TEETH;
+        for (int n = 0; n < layers; n++) {
+            if (own[n].form >= 2) {
+                lacks &= ~((unsigned)PAINT_LACKS_ARCS << PAINT_LACKS_BITS * n);
+            } else if (own[n].pattern.z != 0) {
+                lacks &= ~((unsigned)PAINT_LACKS_TEETH << PAINT_LACKS_BITS * n);
             }
         }
     }

@@ -7,10 +7,12 @@ enum {
     PROGRAMS_MAX = 512
 };
 
-/* What none of a draw's markings has, and so paint.glsl is compiled without. */
+/* What no marking in one of a draw's layers has, and so paint.glsl is compiled without. Each layer
+ * has its own bits. */
 enum {
     PAINT_LACKS_ARCS = 1,
-    PAINT_LACKS_TEETH = 2
+    PAINT_LACKS_TEETH = 2,
+    PAINT_LACKS_BITS = 2
 };
 
 typedef struct {

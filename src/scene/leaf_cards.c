@@ -47,31 +47,31 @@ static Vec3 place_of(const Card *card, float x, float y) {
 
 /* A flat quarter of a card. Each vector has shares of its two sides, and nearness. */
 typedef struct {
-    Vec2 signs;
     Vec3 centre;    /* the card's, as place_of gives it */
     Vec3 right, up; /* the change from one point of the grid to the next */
     Vec3 slack;     /* the most change within a step, and by perspective */
     Vec2 texels;    /* of the sprite, along its sides */
+    Vec2 steps;     /* to the right, that cross each side: 1 / `right` */
     int solid; /* where the sprite is below this level, the leaf fills the cell round a point */
 } Quarter;
 
-/* Narrows a span of steps to those where `start + steps * rate` is within `slack` of 0 to 1. */
-static Vec2 narrowed(Vec2 span, float start, float rate, float slack) {
-    rate = fabsf(rate) > 1e-9F ? rate : 1e-9F;
-    float a = (-slack - start) / rate;
-    float b = (1 + slack - start) / rate;
+/* Narrows a span to the points that are within `slack` of a side, which runs from 0 to 1. */
+static Vec2 narrowed(Vec2 span, float start, float steps, float slack) {
+    float a = (-slack - start) * steps;
+    float b = (1 + slack - start) * steps;
     return (Vec2){max_float(span.x, min_float(a, b)), min_float(span.y, max_float(a, b))};
 }
 
-static void scan_row(Card *card, const Quarter *quarter, int y) {
+/* Adds to `shown` the first and the last point of the row that nothing hides. */
+static void scan_row(Bounds *shown, const Card *card, const Quarter *quarter, int y) {
     const Occluders *occluders = card->occluders;
     Vec3 slack = quarter->slack;
     Vec3 start =
         vec3_along(vec3(0, 0, quarter->centre.z), quarter->up, (float)y - quarter->centre.y);
     start = vec3_along(start, quarter->right, -quarter->centre.x);
     Vec2 span =
-        narrowed((Vec2){0, (float)occluders->width - 1}, start.x, quarter->right.x, slack.x);
-    span = narrowed(span, start.y, quarter->right.y, slack.y);
+        narrowed((Vec2){0, (float)occluders->width - 1}, start.x, quarter->steps.x, slack.x);
+    span = narrowed(span, start.y, quarter->steps.y, slack.y);
     if (!(span.x <= span.y)) {
         return;
     }
@@ -94,20 +94,22 @@ static void scan_row(Card *card, const Quarter *quarter, int y) {
         last = x;
         row[x] = max_float(row[x], (float)(level < quarter->solid) * (nearness - slack.z));
     }
-    for (int end = 0; last >= 0 && end < 2; end++) {
-        Vec3 at = vec3_along(start, quarter->right, (float)(end ? last : first));
-        at = vec3(at.x * quarter->signs.x, at.y * quarter->signs.y, 0);
-        card->shown = places_join(card->shown, (Bounds){vec3_sub(at, slack), vec3_add(at, slack)});
+    if (last >= 0) {
+        Vec3 a = vec3_along(start, quarter->right, (float)first);
+        Vec3 b = vec3_along(start, quarter->right, (float)last);
+        *shown = places_join(*shown, (Bounds){vec3_min(a, b), vec3_max(a, b)});
     }
+}
+
+static float steps_for(float rate) {
+    return 1 / (fabsf(rate) > 1e-9F ? rate : 1e-9F);
 }
 
 /* `across` and `along` are its sides, as seen. */
 static void scan_quarter(Card *card, Vec2 signs, Vec3 centre, Vec3 across, Vec3 along) {
     float area = across.x * along.y - across.y * along.x;
-    Quarter quarter = {signs,
-                       centre,
-                       {along.y / area, -across.y / area},
-                       .up = {-along.x / area, across.x / area}};
+    Quarter quarter = {
+        centre, {along.y / area, -across.y / area}, .up = {-along.x / area, across.x / area}};
     quarter.right.z = quarter.right.x * across.z + quarter.right.y * along.z;
     quarter.up.z = quarter.up.x * across.z + quarter.up.y * along.z;
     float warp = (fabsf(across.z) + fabsf(along.z)) / centre.z;
@@ -128,8 +130,14 @@ static void scan_quarter(Card *card, Vec2 signs, Vec3 centre, Vec3 across, Vec3 
     float middle = centre.y + (across.y + along.y) / 2;
     float reach = (0.5F + warp) * (fabsf(across.y) + fabsf(along.y)) + 1;
     float last = min_float(middle + reach, (float)card->occluders->height - 1);
+    quarter.steps = (Vec2){steps_for(quarter.right.x), steps_for(quarter.right.y)};
+    Bounds shown = bounds_empty();
     for (int y = (int)clamp(middle - reach, 0, 1e6F); (float)y <= last; y++) {
-        scan_row(card, &quarter, y);
+        scan_row(&shown, card, &quarter, y);
+    }
+    for (int end = 0; shown.low.x <= shown.high.x && end < 2; end++) {
+        Vec3 at = end ? vec3_add(shown.high, quarter.slack) : vec3_sub(shown.low, quarter.slack);
+        card->shown = bounds_with(card->shown, vec3(at.x * signs.x, at.y * signs.y, 0));
     }
 }
 
