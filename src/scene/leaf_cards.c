@@ -1,5 +1,9 @@
 #include "scene/leaf_cards.h"
 
+#include "base/simd.h"
+
+#include <limits.h>
+
 /* A card's shape, as leaf.vert makes it. */
 typedef struct {
     const DrawnLeaf *leaf;
@@ -78,21 +82,29 @@ static void scan_row(Bounds *shown, const Card *card, const Quarter *quarter, in
     Vec2 texels = quarter->texels;
     Vec2 texel = {0.5F * SPRITE_SIDE + start.x * texels.x, 0.5F * SPRITE_SIDE + start.y * texels.y};
     Vec2 step = {quarter->right.x * texels.x, quarter->right.y * texels.y};
-    const uint8_t *sprite = card->sprites->texels + 4 * SPRITE_SIDE * (size_t)card->leaf->sprite;
+    /* Read as whole texels, which vectorises. Red, the low byte, is the distance to the outline. */
+    const int32_t *sprite =
+        (const int32_t *)card->sprites->texels + SPRITE_SIDE * (size_t)card->leaf->sprite;
     float *row = occluders->nearness + (size_t)y * (size_t)occluders->width;
     int first = occluders->width;
     int last = -1;
-    for (int x = (int)ceilf(span.x), end = (int)span.y; x <= end; x++) {
-        float nearness = start.z + quarter->right.z * (float)x;
-        if (row[x] > nearness + slack.z) {
-            continue;
+    int end = (int)span.y;
+    int width = card->sprites->width;
+    int solid = quarter->solid;
+    float slope = quarter->right.z;
+    for (int from = (int)ceilf(span.x); from <= end; from += OCCLUDER_LANES) {
+#pragma omp simd reduction(min : first) reduction(max : last)
+        for (int lane = 0; lane < OCCLUDER_LANES; lane++) {
+            int x = from + lane;
+            float nearness = start.z + slope * (float)x;
+            bool shows = (x <= end) & !(row[x] > nearness + slack.z);
+            int u = max_int(min_int((int)(texel.x + step.x * (float)x), SPRITE_SIDE - 1), 0);
+            int v = max_int(min_int((int)(texel.y + step.y * (float)x), SPRITE_SIDE - 1), 0);
+            int level = sprite[v * width + u] & 255;
+            first = min_int(first, shows ? x : INT_MAX);
+            last = max_int(last, shows ? x : -1);
+            row[x] = max_float(row[x], (float)(shows & (level < solid)) * (nearness - slack.z));
         }
-        int u = max_int(min_int((int)(texel.x + step.x * (float)x), SPRITE_SIDE - 1), 0);
-        int v = max_int(min_int((int)(texel.y + step.y * (float)x), SPRITE_SIDE - 1), 0);
-        int level = sprite[4 * (v * card->sprites->width + u)];
-        first = min_int(first, x);
-        last = x;
-        row[x] = max_float(row[x], (float)(level < quarter->solid) * (nearness - slack.z));
     }
     if (last >= 0) {
         Vec3 a = vec3_along(start, quarter->right, (float)first);
@@ -141,8 +153,8 @@ static void scan_quarter(Card *card, Vec2 signs, Vec3 centre, Vec3 across, Vec3 
     }
 }
 
-bool leaf_card_trim(DrawnLeaf *leaf, const LeafShading *shading, const Texture *sprites,
-                    const SceneBuilder *builder) {
+SIMD_CLONES bool leaf_card_trim(DrawnLeaf *leaf, const LeafShading *shading, const Texture *sprites,
+                                const SceneBuilder *builder) {
     Card card = card_of(leaf, shading, builder->scene->globals.eye);
     card.occluders = &builder->occluders;
     card.sprites = sprites;

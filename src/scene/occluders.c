@@ -101,14 +101,14 @@ bool occluders_make(Occluders *out, const PosedModel *posed, const Viewpoint *vi
     int up = viewpoint->size.height / (2 * SPACING) + 1;
     float height = camera->orthographic ? camera_height(camera) : 2 * camera_eye_slope(camera);
     float zoom = (float)viewpoint->size.height / (SPACING * height);
-    *out =
-        (Occluders){affine_compose(affine_scaling(vec3(zoom, zoom, 1)), affine_inverse(frame)),
-                    zoom,
-                    {(float)right, (float)up},
-                    camera->orthographic ? 0 : vec3_distance(camera->position, camera->target) / 16,
-                    2 * right + 1,
-                    2 * up + 1,
-                    ARENA_NEW(arena, float, (2 * right + 1) * (2 * up + 1), error)};
+    *out = (Occluders){
+        affine_compose(affine_scaling(vec3(zoom, zoom, 1)), affine_inverse(frame)),
+        zoom,
+        {(float)right, (float)up},
+        camera->orthographic ? 0 : vec3_distance(camera->position, camera->target) / 16,
+        2 * right + 1,
+        2 * up + 1,
+        ARENA_NEW(arena, float, (2 * right + 1) * (2 * up + 1) + OCCLUDER_LANES, error)};
     bool made = out->nearness != NULL;
     for (int i = 0; made && i < posed->model->mesh_count; i++) {
         const PosedMesh *mesh = &posed->meshes[i];

@@ -5,6 +5,10 @@
 #include "model/posed.h"
 #include "scene/viewpoint.h"
 
+enum {
+    OCCLUDER_LANES = 8 /* so many points can be read and written back past the last row */
+};
+
 typedef struct {
     Affine view;       /* from the world to the eye's frame, with X and Y scaled to the grid */
     float zoom;        /* that scale */
