@@ -1,5 +1,6 @@
 #include "base/mesh_cache.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* In front of each entry's bytes. */
@@ -11,7 +12,8 @@ typedef struct {
 /* The first entry is empty, and its key is the build's. */
 bool mesh_cache_make(MeshCache *out, const char *build, size_t capacity, Arena *arena,
                      Error *error) {
-    *out = (MeshCache){{ARENA_NEW(arena, char, capacity, error), 0}, capacity};
+    char *bytes = malloc(capacity); /* not cleared, since most requests put nothing in it */
+    *out = (MeshCache){{arena_adopt(arena, bytes, free, error) ? bytes : NULL, 0}, capacity};
     if (out->content.bytes) {
         mesh_cache_put(out, hash_string(0, build), "", 0);
     }

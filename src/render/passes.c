@@ -25,8 +25,10 @@ static bool resolve_samples(Passes *passes, Error *error) {
     return submit_filter(&passes->submitter, (DrawMaterial){SHADER_RESOLVE}, error);
 }
 
+/* It needs no depth. But without any, llvmpipe would compile the ground's program a second time. */
 static bool draw_backdrop(Passes *passes, const Scene *scene, Error *error) {
     TargetFormat format = {scene->size.width, scene->size.height, .color = GL_SRGB8_ALPHA8,
+                           .depth = GL_DEPTH_COMPONENT32F,
                            .padding = target_padding(scene->size.width)};
     if (!target_bind(&passes->backdrop, format, error)) {
         return false;
