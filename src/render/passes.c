@@ -50,8 +50,12 @@ static bool draw_color(Frame *frame, Passes *passes, const Scene *scene, Arena *
                        Error *error) {
     Rect area = frame->area;
     int scale = frame->scale;
-    TargetFormat format = {rounded_up(area.x + area.width, scene->size.width) * scale,
-                           rounded_up(area.y + area.height, scene->size.height) * scale,
+    PixelSize size = scene->size;
+    if (passes->submitter.in_software) {
+        size = (PixelSize){rounded_up(area.x + area.width, size.width),
+                           rounded_up(area.y + area.height, size.height)};
+    }
+    TargetFormat format = {size.width * scale, size.height * scale,
                            scene->antialiasing == AA_MULTISAMPLE ? MULTISAMPLES : 0,
                            GL_SRGB8_ALPHA8, GL_DEPTH_COMPONENT32F};
     format.padding = target_padding(format.width);

@@ -55,7 +55,14 @@ bool target_bind(Target *target, TargetFormat format, Error *error) {
     return true;
 }
 
+static bool is_large(TargetFormat format) {
+    return (int64_t)format.width * format.height > 1024 * 1024;
+}
+
 bool target_bind_among(Target *targets, int count, TargetFormat format, Error *error) {
+    if (is_large(format) || is_large(targets->format)) {
+        return target_bind(targets, format, error);
+    }
     int index = 0;
     while (index < count - 1 && memcmp(&targets[index].format, &format, sizeof format) != 0) {
         index++;

@@ -56,6 +56,14 @@ TEST(an_unchanged_case_is_not_drawn_and_loses_the_sheet_of_an_earlier_check) {
     assert_int_equal(shell("__EGL_VENDOR_LIBRARY_FILENAMES=/none $B check --changed").status, 0);
 }
 
+TEST(a_stray_picture_beside_an_unchanged_case_is_still_named) {
+    approve_two_pets("");
+    shell("cp golden/pet_a/*.parts.png golden/pet_b/old.png");
+    assert_string_equal(drawn(0, ""), "");
+    const cJSON *orphans = at(bestiary(0, "check --changed").json, "orphans");
+    assert_true(json_hash(0, orphans) == json_hash(0, json_of("['pet_b/old.png']")));
+}
+
 TEST(an_edit_to_a_base_a_variant_or_the_case_is_a_change_and_a_comment_is_not) {
     approve_two_pets("");
     shell("echo '// A comment.' >>profiles/pet_a.json; sed -i 's/$/\\r/' golden/*/manifest.json");
@@ -161,6 +169,7 @@ TEST(a_glob_names_cases_and_must_match_one) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(an_unchanged_case_is_not_drawn_and_loses_the_sheet_of_an_earlier_check),
+        CASE(a_stray_picture_beside_an_unchanged_case_is_still_named),
         CASE(an_edit_to_a_base_a_variant_or_the_case_is_a_change_and_a_comment_is_not),
         CASE(an_edit_to_a_mesh_file_is_a_change_and_is_named_as_the_cause),
         CASE(a_model_counts_by_the_content_of_its_files_wherever_they_lie),

@@ -136,9 +136,6 @@ TEST(a_png_that_no_manifest_lists_is_named_and_pruned) {
           "cp blob/front.png $f; done");
     const cJSON *orphans = at(bestiary(0, CHECK).json, "orphans");
     assert_true(json_hash(0, orphans) == json_hash(0, json_of("['blob/old.PNG']")));
-    const cJSON *skipped = bestiary(0, "check --changed").json;
-    assert_true(cJSON_IsTrue(at(skipped, "cases.0.unchanged")));
-    assert_true(json_hash(0, at(skipped, "orphans")) == json_hash(0, json_of("['blob/old.PNG']")));
     bestiary(0, "approve --prune");
     assert_true(!file_exists("golden/blob/old.PNG") && file_exists("golden/blob/notes.txt") &&
                 file_exists("golden/notes/idea.png"));

@@ -56,6 +56,54 @@ TEST(an_edge_through_a_pixel_covers_half_of_it_with_either_antialiasing) {
     }
 }
 
+TEST(the_backdrop_shows_through_an_edge_and_has_no_id) {
+    Scene scene = flat_scene(SIDE, SIDE);
+    Draw backdrop = quad(0.5F, -0.5F, vec3(0, 1, 0), 7);
+    backdrop.is_backdrop = true;
+    scene.antialiasing = AA_SUPERSAMPLE;
+    scene.backdrop_area = scene.area;
+    scene_add(&scene, quad(1.0F / SIDE, 0, vec3(1, 0, 0), 1));
+    scene_add(&scene, backdrop);
+    Image ids;
+    const Color *row = flat_draw(&scene, &ids).pixels;
+    assert_true(row[3].r == 255 && row[3].g == 0 && row[5].r == 0 && row[5].g == 255);
+    assert_near(row[4].r, byte_from_linear(0.5F), 1);
+    assert_near(row[4].g, byte_from_linear(0.5F), 1);
+    assert_true(row[4].a == 255 && row[6].a == 0);
+    assert_int_equal(part_id_of(ids.pixels[5]), 0);
+}
+
+TEST(a_smaller_area_holds_the_same_pixels_whatever_was_drawn_before) {
+    Scene scene = flat_scene(SIDE, SIDE);
+    scene.antialiasing = AA_SUPERSAMPLE;
+    scene_add(&scene, quad(-0.4F, 0, vec3(1, 0.5F, 0), 1));
+    Image whole = flat_draw(&scene, NULL);
+    for (int i = 0; i < 4 * SIDE; i++) {
+        scene.area = (Rect){1, 0, 2 + i % (SIDE - 2), 1 + i * 3 % SIDE};
+        Image part = flat_draw(&scene, NULL);
+        assert_memory_equal(image_row(&part, scene.area.height - 1) + 1, whole.pixels + 1,
+                            (size_t)scene.area.width * sizeof(Color));
+    }
+}
+
+TEST(four_samples_average_to_within_a_level_of_their_mean_in_linear_light) {
+    static SrgbTables srgb;
+    srgb_tables_init(&srgb);
+    Color samples[4];
+    Color pixel;
+    Frame frame = {{0, 0, 1, 1}, 2, {samples, 2, 2, 2}};
+    for (int low = 0; low < 256; low++) {
+        for (int high = low; high < 256; high++) {
+            samples[0] = samples[3] = (Color){(uint8_t)low, 9, (uint8_t)high, 255};
+            samples[1] = samples[2] = (Color){(uint8_t)high, 9, (uint8_t)low, 255};
+            frame_resolve(&(Image){&pixel, 1, 1, 1}, &frame, (Color){0}, &srgb);
+            float mean = (srgb_to_linear((float)low / 255) + srgb_to_linear((float)high / 255)) / 2;
+            assert_near(pixel.r, byte_from_linear(mean), 1);
+            assert_true(pixel.b == pixel.r && pixel.g == 9 && pixel.a == 255);
+        }
+    }
+}
+
 TEST(a_materials_uniforms_and_switches_reach_its_shader) {
     Draw ink = quad(1, 0, vec3(1, 1, 1), 1);
     ink.material = (DrawMaterial){SHADER_INK, .ink = {{0, 0.5F, 1}}};
@@ -140,6 +188,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_nearest_surface_gives_a_pixel_its_colour_and_its_id),
         CASE(an_edge_through_a_pixel_covers_half_of_it_with_either_antialiasing),
+        CASE(the_backdrop_shows_through_an_edge_and_has_no_id),
+        CASE(a_smaller_area_holds_the_same_pixels_whatever_was_drawn_before),
+        CASE(four_samples_average_to_within_a_level_of_their_mean_in_linear_light),
         CASE(a_materials_uniforms_and_switches_reach_its_shader),
         CASE(every_parameter_is_named_in_its_shader_and_changes_the_hash),
         CASE(only_what_has_changed_is_uploaded_for_another_pass_view_or_frame),
