@@ -131,15 +131,17 @@ static bool run_cases(RunResult *run, const CheckRequest *request, const Suite *
         }
     }
     CaseCheck *cases = ARENA_NEW(run->memory.arena, CaseCheck, chosen.count, error);
-    NameList tidy = {ARENA_NEW(run->memory.arena, const char *, chosen.count, error), 0};
+    NameList tidy = {ARENA_NEW(run->memory.arena, const char *, chosen.count, error), chosen.count};
     if (!cases || !tidy.names) {
         return false;
     }
+#pragma omp parallel for schedule(dynamic) num_threads(render_context->threads)
     for (int i = 0; i < chosen.count; i++) {
         CaseResult *result = &run->cases.items[i];
+        tidy.names[i] = "";
         result->tiles.listed = result->unseen.listed = true;
         result->unchanged =
-            request->changed && unchanged_holds(&settings, chosen.indices[i], &tidy);
+            request->changed && unchanged_holds(&settings, chosen.indices[i], &tidy.names[i]);
         result->rules.listed = request->rules;
         cases[i] =
             (CaseCheck){&settings, chosen.indices[i], result, .needs_tiles = !result->unchanged,

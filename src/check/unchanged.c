@@ -106,7 +106,7 @@ static bool lists_every_picture(const Manifest *manifest, const CaseFolder *at) 
     return lists;
 }
 
-bool unchanged_holds(const CheckSettings *settings, int index, NameList *tidy) {
+bool unchanged_holds(const CheckSettings *settings, int index, const char **tidy_folder) {
     if (settings->reframe) {
         return false; /* the fingerprint vouches only for the approved cameras */
     }
@@ -126,7 +126,7 @@ bool unchanged_holds(const CheckSettings *settings, int index, NameList *tidy) {
                  (manifest.rules_passed == now ||
                   (!settings->strict && manifest.rules_passed == with_warnings(now)));
     if (holds && lists_every_picture(&manifest, &at)) {
-        tidy->names[tidy->count++] = result_printf(settings->memory, "%s", at.folder);
+        *tidy_folder = result_printf(settings->memory, "%s", at.folder);
     }
     arena_free(&scratch);
     return holds;

@@ -12,9 +12,9 @@
 /* Adds the fingerprint to the manifest in the case's output folder, if it has earned one. */
 bool unchanged_record(const CaseResult *result, const CheckSettings *settings, int index,
                       Error *error);
-/* If it holds and the manifest lists every PNG in the case's folder, adds that folder to `tidy`,
- * which must have room. The search for orphans then need not read the manifest again. */
-bool unchanged_holds(const CheckSettings *settings, int index, NameList *tidy);
+/* If it holds and the manifest lists every PNG in the case's folder, sets `tidy_folder` to that.
+ * The search for orphans then need not read the manifest again. */
+bool unchanged_holds(const CheckSettings *settings, int index, const char **tidy_folder);
 /* Removes the sheet and the tiles that an earlier check left for the case in `output`, so that
  * nobody looks at them or approves them. */
 bool unchanged_clear_output(const Suite *suite, int index, const char *output, Error *error);
