@@ -62,11 +62,12 @@ typedef struct {
     bool has_one_cause; /* a single value was edited, so the first difference says it all */
     bool is_faint;   /* that one edit showed so from most sides, and is not hiding between them */
     bool has_failed; /* a tile or an entry already fails the case */
-    HashList explained; /* the digest entries, and sets of moved nodes, that those show */
-    HashList examined;  /* the digest entries that have been looked for */
-    HashList pictured; /* the individuals, and the gaps between their poses, that have been drawn */
-    HashList parted;   /* each set of nodes whose poses have parted, and the first scenario in which
-                          it did */
+    HashList explained;        /* the digest entries, and sets of moved nodes, that those show */
+    HashList examined;         /* the digest entries that have been looked for */
+    HashList pictured;         /* the individuals that have been drawn */
+    HashList gaps_pictured;    /* the same of the gaps between their poses */
+    HashList parted_nodes;     /* each set of nodes whose poses have parted */
+    HashList parted_scenarios; /* the first scenario in which each of those did */
     Arena *arena;
     Error *error;
 

@@ -23,7 +23,7 @@ static int directions_for(const Findings *findings, Lod lod) {
  * are the same, no other direction can differ. `differs` is set otherwise. */
 static bool look_around(Findings *findings, Lod lod, int count, bool *differs) {
     bool is_file = pair_asset(findings->pair, CURRENT)->file != NULL;
-    bool began_faint = findings->is_faint;
+    count = findings->is_faint ? 1 : count;
     int same = 0;
     for (int i = 0;
          i < count && same < 2 && findings_lack(findings, false) && !findings_are_full(findings);
@@ -37,10 +37,10 @@ static bool look_around(Findings *findings, Lod lod, int count, bool *differs) {
         }
         same += outcome == ATTEMPT_SAME_SCENE && i < 2 && !is_file;
         *differs |= outcome != ATTEMPT_SAME_SCENE;
-        findings->is_faint |= findings->has_one_cause && i < AXIS_DIRECTIONS &&
-                              2 * findings->near_misses.count > AXIS_DIRECTIONS;
-        if (findings->is_faint && (began_faint || i + 1 == AXIS_DIRECTIONS)) {
-            break;
+        if (findings->has_one_cause && i < AXIS_DIRECTIONS &&
+            2 * findings->near_misses.count > AXIS_DIRECTIONS) {
+            findings->is_faint = true;
+            count = min_int(count, AXIS_DIRECTIONS);
         }
     }
     return true;

@@ -25,7 +25,7 @@ static bool is_new_motion(const Findings *findings, const Scenario *scenario,
     /* Beside a change that shows, a picture proves nothing of a slight gap. */
     return motion.gap > (findings->has_failed ? 0.01F : 0) && findings_lack(findings, true) &&
            !hash_list_has(&findings->explained, scenario->events_json ? motion.nodes : of_state) &&
-           !hash_list_has(&findings->pictured, of_gap);
+           !hash_list_has(&findings->gaps_pictured, of_gap);
 }
 
 /* Four sides at the worst moment. What parts there may be hidden, so then the rest of the cycle. */
@@ -74,7 +74,7 @@ static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionD
     float octave = floorf(2 * log2f(motion.gap + NO_GAP));
     Hash of_gap = hash_string(HASH_VALUE(of_state, octave), findings->individual->label);
     if (is_new_motion(findings, scenario, motion, of_state, of_gap)) {
-        return findings_remember(findings, &findings->pictured, of_gap) &&
+        return findings_remember(findings, &findings->gaps_pictured, of_gap) &&
                watch_parting(findings, scenario, motion, of_state);
     }
     const Event *event = scenario->events.items;
@@ -114,10 +114,10 @@ static bool look_at_revealed(Findings *findings, const Scenario *scenario) {
 }
 
 static bool note_parting(Findings *findings, const Scenario *scenario, MotionDifference motion) {
-    HashList *parted = &findings->parted;
-    return findings->is_glance || motion.gap == 0 || hash_list_has(parted, motion.nodes) ||
-           (findings_remember(findings, parted, motion.nodes) &&
-            findings_remember(findings, parted, scenario_key(scenario)));
+    return findings->is_glance || motion.gap == 0 ||
+           hash_list_has(&findings->parted_nodes, motion.nodes) ||
+           (findings_remember(findings, &findings->parted_nodes, motion.nodes) &&
+            findings_remember(findings, &findings->parted_scenarios, scenario_key(scenario)));
 }
 
 /* A glance looks only where poses have parted before, if they have anywhere. */
@@ -134,8 +134,8 @@ bool watch_motion(Findings *findings, bool looks_differ) {
                     (findings_lack(findings, true) || findings_lack(findings, false));
          i++) {
         const Scenario *scenario = &scenarios.items[i];
-        if (findings->is_glance && findings->parted.count > 0 &&
-            !hash_list_has(&findings->parted, scenario_key(scenario))) {
+        if (findings->is_glance && findings->parted_scenarios.count > 0 &&
+            !hash_list_has(&findings->parted_scenarios, scenario_key(scenario))) {
             continue;
         }
         MotionDifference motion;
