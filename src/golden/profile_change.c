@@ -61,14 +61,14 @@ static bool every_tile_has_its_geometry(const Finder *finder) {
 /* NULL when it is lost. The first release kept no copies, but a file that builds the approved
  * geometry is as good as the approved one. */
 static const char *approved_text(const Finder *finder, const char *name, const char *hash,
-                                 const cJSON *current_files) {
+                                 const cJSON *current_files, Error *unreadable) {
     Arena *arena = &finder->batch->arena;
     const char *current = cJSON_GetStringValue(json_get(current_files, name));
     const char *text = current ? with_hash(current, hash, arena) : NULL;
     const char *path = manifest_path(finder->folder, hash, COPY_SUFFIX, arena, &(Error){0});
     Bytes copy;
-    if (!text && path && path_is_plain(hash) &&
-        file_read(&copy, path, 2 * ATTACHMENT_MAX_BYTES, arena, &(Error){0})) {
+    if (!text && path && path_is_plain(hash) && file_exists(path) &&
+        file_read(&copy, path, 2 * ATTACHMENT_MAX_BYTES, arena, unreadable)) {
         text = with_hash(copy.bytes, hash, arena);
     }
     for (const cJSON *other = current_files ? current_files->child : NULL; !text && other;
@@ -76,6 +76,17 @@ static const char *approved_text(const Finder *finder, const char *name, const c
         text = with_hash(json_text(current_files, other->string), hash, arena);
     }
     return text || !every_tile_has_its_geometry(finder) ? text : current;
+}
+
+static const char *explain_loss(const char *name, const Error *unreadable, ResultMemory *memory) {
+    return unreadable->code != ERROR_NONE
+               ? result_printf(memory,
+                               "%s has changed, and its approved copy %s cannot be read: %s", name,
+                               unreadable->file, unreadable->message)
+               : result_printf(memory,
+                               "%s has changed, and the goldens have no copy of the approved file "
+                               "to compare it with",
+                               name);
 }
 
 static ProfileVersion copy_version(ProfileVersion version, ResultMemory *memory) {
@@ -173,9 +184,11 @@ static bool add_change(ProfileChanges *out, const Finder *finder, const ProfileR
     const cJSON *file;
     hashes = cJSON_IsObject(hashes) && files ? hashes : NULL;
     cJSON_ArrayForEach (file, hashes) {
+        Error unreadable = {0};
         const char *text = approved_text(finder, file->string, json_text(hashes, file->string),
-                                         change.current.files);
-        change.lost_file = text ? change.lost_file : result_printf(memory, "%s", file->string);
+                                         change.current.files, &unreadable);
+        change.lost_file =
+            text ? change.lost_file : explain_loss(file->string, &unreadable, memory);
         cJSON_AddStringToObject(files, file->string, text ? text : "");
     }
     change.approved.files = hashes ? files : NULL;

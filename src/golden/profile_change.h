@@ -19,7 +19,7 @@ typedef struct {
     ProfileVersion approved, current;
     ProfileOptions options; /* those of the case */
     const cJSON *source;    /* how a request names the profile */
-    const char *lost_file;  /* an approved file that was edited, and of which there is no copy */
+    const char *lost_file;  /* says which edited file has no approved copy, or else is NULL */
 } ProfileChange;
 
 typedef STORED_LIST(ProfileChange) ProfileChanges;

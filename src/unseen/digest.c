@@ -109,6 +109,11 @@ bool digest_asset(Digests *out, const Asset *asset, Arena *arena, Error *error) 
     }
     add_fields(&digester, "", &light_table, &asset->settings.light, false);
     add_fields(&digester, "", &backdrop_table, &asset->settings.world, false);
+    for (int i = 0; i < asset->settings.camera_count; i++) {
+        const NamedCamera *camera = &asset->settings.cameras[i];
+        add(&digester, "", camera->name, false,
+            HASH_VALUE(camera_spec_hash(&camera->spec), camera->spec.keep_clear));
+    }
     add_fields(&digester, "", &lod_table, &asset->lod, false);
     size_t ink_size = asset->ink.style == INK_HULL ? offsetof(Ink, style) : sizeof(Ink);
     add(&digester, "", "ink", false, hash_bytes(0, &asset->ink, ink_size));

@@ -12,7 +12,10 @@ enum {
 typedef struct {
     Individuals *list;
     const ProfileChange *change;
-    Profile own[SIDES]; /* the case's own individual */
+    const char *variant; /* that those in hand are of, or NULL */
+    const char *label;   /* what theirs begin with */
+    bool is_edited;      /* that variant is, or there is none */
+    Profile own[SIDES];  /* the case's own individual, in that variant */
     Arena *arena;
     Error *error;
 } Lister;
@@ -44,24 +47,13 @@ static bool add(const Lister *lister, Individual individual) {
     return true;
 }
 
-static Individual like_own(const Lister *lister, const char *label) {
+static Individual like_own(const Lister *lister) {
     const ProfileOptions *options = &lister->change->options;
-    return (Individual){label, .seed = options->seed, .genes = {options->gene, options->gene}};
-}
-
-static bool add_variants(const Lister *lister) {
-    bool added = true;
-    const cJSON *variant;
-    cJSON_ArrayForEach (variant, lister->change->current.variants) {
-        if (added && json_get(lister->change->approved.variants, variant->string)) {
-            Individual individual = like_own(
-                lister, arena_printf(lister->arena, lister->error, "variant %s", variant->string));
-            individual.variant = variant->string;
-            individual.always = true;
-            added = add(lister, individual);
-        }
-    }
-    return added;
+    return (Individual){lister->label,
+                        lister->variant,
+                        options->seed,
+                        {options->gene, options->gene},
+                        .always = true};
 }
 
 /* How many values of a gene are tried: its options, or the two ends of its range. */
@@ -97,7 +89,7 @@ static cJSON *pin_for(const Profile *profile, const cJSON *current_gene, int ind
 /* With `only`, pins that gene to its value `row`. Otherwise pins every gene, in a pattern that
  * gives each of its values to some row, and does not keep neighbours in step. */
 static bool add_pinned(const Lister *lister, const cJSON *only, int row) {
-    Individual individual = like_own(lister, "");
+    Individual individual = like_own(lister);
     for (int side = 0; side < SIDES; side++) {
         const cJSON *own = individual.genes[side];
         cJSON *pins =
@@ -129,7 +121,7 @@ static bool add_pinned(const Lister *lister, const cJSON *only, int row) {
                              individual.label[0] ? ", " : "", pin->string, value_text(&value).text);
         }
     }
-    individual.always = !only;
+    individual.always = !only && lister->is_edited;
     return add(lister, individual);
 }
 
@@ -139,7 +131,7 @@ static bool add_genes(const Lister *lister) {
     const cJSON *gene;
     cJSON_ArrayForEach (gene, lister->own[CURRENT].spec.genes) {
         rows = max_int(rows, value_count(gene));
-        for (int i = 0; added && i < value_count(gene); i++) {
+        for (int i = 0; added && lister->is_edited && i < value_count(gene); i++) {
             added = add_pinned(lister, gene, i);
         }
     }
@@ -180,31 +172,50 @@ static bool add_seeds(const Lister *lister) {
     for (uint32_t seed = 1, found = 0; added && (int)seed <= last && found < MORE_SEEDS; seed++) {
         if (seed <= MORE_SEEDS || picks_differ(lister, seed)) {
             found += seed > MORE_SEEDS;
-            const char *label = arena_printf(lister->arena, lister->error, "seed %u", seed);
-            added = add(lister, (Individual){label, .seed = seed});
+            const char *label = arena_printf(lister->arena, lister->error, "%s%sseed %u",
+                                             lister->label, lister->variant ? ", " : "", seed);
+            added = add(lister, (Individual){label, lister->variant, seed});
         }
     }
     return added;
 }
 
+/* One that cannot be read has no genes to go through. The search reports it. */
+static bool add_kin(Lister *lister) {
+    const ProfileChange *change = lister->change;
+    for (int side = 0; side < SIDES; side++) {
+        Bundle *bundle = ARENA_NEW(lister->arena, Bundle, 1, lister->error);
+        if (!bundle ||
+            !individual_load(bundle, side == APPROVED ? &change->approved : &change->current,
+                             lister->variant, lister->arena, lister->error) ||
+            !profile_resolve(&lister->own[side], bundle, &(ProfileOptions){change->options.seed},
+                             lister->arena, lister->error)) {
+            return error_status(lister->error) == STATUS_BAD_INPUT;
+        }
+    }
+    return add_genes(lister) && (!lister->is_edited || add_seeds(lister));
+}
+
+static bool add_own(Lister *lister) {
+    return add(lister, like_own(lister));
+}
+
+/* Takes the step with no variant, and then with each that both versions have. */
+static bool in_each_variant(Lister lister, bool (*step)(Lister *lister)) {
+    bool added = step(&lister);
+    const cJSON *variant;
+    cJSON_ArrayForEach (variant, lister.change->current.variants) {
+        const cJSON *approved = json_get(lister.change->approved.variants, variant->string);
+        lister.variant = variant->string;
+        lister.label = arena_printf(lister.arena, lister.error, "variant %s", variant->string);
+        lister.is_edited = json_hash(0, approved) != json_hash(0, variant);
+        added = added && lister.label && (!approved || step(&lister));
+    }
+    return added;
+}
+
 bool individuals_list(Individuals *out, const ProfileChange *change, Arena *arena, Error *error) {
-    Lister lister = {out, change, .arena = arena, .error = error};
-    Individual own = like_own(&lister, "");
-    own.always = true;
+    Lister lister = {out, change, .label = "", .is_edited = true, .arena = arena, .error = error};
     *out = (Individuals){0};
-    if (!add(&lister, own) || !add_variants(&lister)) {
-        return false;
-    }
-    /* One that cannot be read has no genes to go through. The search reports it. */
-    bool resolved = true;
-    for (int side = 0; resolved && side < SIDES; side++) {
-        Bundle *bundle = ARENA_NEW(arena, Bundle, 1, error);
-        resolved =
-            bundle &&
-            individual_load(bundle, side == APPROVED ? &change->approved : &change->current, NULL,
-                            arena, error) &&
-            profile_resolve(&lister.own[side], bundle, &(ProfileOptions){own.seed}, arena, error);
-    }
-    return resolved ? add_genes(&lister) && add_seeds(&lister)
-                    : error_status(error) == STATUS_BAD_INPUT;
+    return in_each_variant(lister, add_own) && in_each_variant(lister, add_kin);
 }

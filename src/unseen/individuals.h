@@ -21,7 +21,8 @@ typedef struct {
 typedef STORED_LIST(Individual) Individuals;
 
 /* The case's own comes first. Then come the variants that both versions have, each option and each
- * end of each gene, mixes of those, and more seeds. */
+ * end of each gene, mixes of those, and more seeds. An edited variant gets all of those again,
+ * and any other variant the mixes, which between them have every option and end. */
 bool individuals_list(Individuals *out, const ProfileChange *change, Arena *arena, Error *error);
 
 /* One version's document, with the variant applied if one is named. */

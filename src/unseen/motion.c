@@ -9,15 +9,27 @@ typedef struct {
     int in_cycle, count;
 } Schedule;
 
+static float longest_wait_for_a_blink(const Creature *creature) {
+    float longest = 0;
+    for (const Part *part = creature->parts; part < creature->parts + creature->part_count;
+         part++) {
+        const EyesSpec *eyes = part_is_solid(part) ? NULL : part->spec.face.eyes;
+        longest = max_float(longest, eyes ? eyes->blink_interval.y : 0);
+    }
+    return longest;
+}
+
 static Schedule schedule_for(const Pair *pair, const Scenario *scenario) {
     Schedule schedule = {0.5F};
     bool simulated = false;
+    float blink = 0;
     for (int side = 0; side < SIDES; side++) {
         const Rig *rig = &pair_asset(pair, side)->rig;
         int state = rig_find_state(rig, scenario->state, &(Error){0});
         float cycle = scenario->events.count > 0 ? rig_events_end(rig, scenario->events)
                                                  : rig_cycle(rig, state);
         schedule.cycle = max_float(schedule.cycle, cycle);
+        blink = max_float(blink, longest_wait_for_a_blink(&pair_asset(pair, side)->creature));
         simulated |= rig->soft_def != NULL;
         for (int i = 0; i < rig->channel_count; i++) {
             schedule.span = max_float(schedule.span, 1 / rig->channels[i].hz);
@@ -27,11 +39,12 @@ static Schedule schedule_for(const Pair *pair, const Scenario *scenario) {
         schedule.cycle = min_float(schedule.cycle, LONGEST_SIMULATION);
     }
     schedule.cycle = min_float(schedule.cycle, REQUEST_MAX_SECONDS);
-    schedule.span =
-        clamp(schedule.span, max_float(schedule.cycle, SHORTEST_SPAN), REQUEST_MAX_SECONDS);
+    schedule.span = clamp(max_float(schedule.span, blink + 1),
+                          max_float(schedule.cycle, SHORTEST_SPAN), REQUEST_MAX_SECONDS);
     float rate = simulated ? 8.0F : scenario->events.count > 0 ? 30.0F : 120.0F;
     schedule.in_cycle = (int)clamp(rate * schedule.cycle, simulated ? 8 : 61, 4000);
-    schedule.count = schedule.in_cycle + 1 + (simulated || scenario->events.count > 0 ? 0 : 307);
+    int later = (int)max_float(307, 10 * min_float(blink, schedule.span));
+    schedule.count = schedule.in_cycle + 1 + (simulated || scenario->events.count > 0 ? 0 : later);
     return schedule;
 }
 

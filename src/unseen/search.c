@@ -332,12 +332,8 @@ bool unseen_search(const UnseenRequest *request, const ProfileChange *change, Er
     Findings findings = {request, change, is_one_edit(change, &arena), .arena = &arena,
                          .error = error};
     bool ok = name_variants(&findings) &&
-              (change->lost_file
-                   ? findings_report(&findings, "",
-                                     "%s has changed, and the goldens have no copy of the approved "
-                                     "file to compare it with",
-                                     change->lost_file)
-                   : search_individuals(&findings));
+              (change->lost_file ? findings_report(&findings, "", "%s", change->lost_file)
+                                 : search_individuals(&findings));
     arena_free(&arena);
     return ok;
 }

@@ -28,6 +28,40 @@ static bool is_new_motion(const Findings *findings, const Scenario *scenario,
            !hash_list_has(&findings->gaps_pictured, of_gap);
 }
 
+static AttemptOutcome try_moment(Findings *findings, Attempt attempt, float time) {
+    attempt.time = time;
+    attempt.where = describe_moment(findings, attempt.scenario, attempt.time);
+    if (attempt.where && attempt.view) {
+        attempt.where = arena_printf(findings->arena, findings->error, "%s, through the camera %s",
+                                     attempt.where, attempt.view);
+    }
+    return findings_try(findings, &attempt);
+}
+
+static bool goes_on(AttemptOutcome outcome) {
+    return outcome != ATTEMPT_FAILED && outcome != ATTEMPT_REPORTED;
+}
+
+/* Other cameras travel with the creature, and so hide how far it has come. By the worst moment it
+ * may have left the picture, so earlier ones are tried too. */
+static AttemptOutcome watch_from_fixed_cameras(Findings *findings, Attempt attempt, float time) {
+    const SceneSettings *before = &pair_asset(findings->pair, APPROVED)->settings;
+    const SceneSettings *now = &pair_asset(findings->pair, CURRENT)->settings;
+    static const float shares[] = {1, 0.25F, 0.06F};
+    AttemptOutcome outcome = ATTEMPT_NOTHING_NEW;
+    attempt.reframes = true;
+    for (int i = 0; i < COUNT_OF(shares) * now->camera_count && goes_on(outcome); i++) {
+        const NamedCamera *camera = &now->cameras[i / COUNT_OF(shares)];
+        attempt.view = camera->name;
+        if (given(camera->spec.position.x) &&
+            settings_find_camera(before, camera->name, &(Error){0})) {
+            outcome = try_moment(findings, attempt,
+                                 (float)json_round(time * shares[i % COUNT_OF(shares)], 3));
+        }
+    }
+    return outcome;
+}
+
 /* Four sides at the worst moment. What parts there may be hidden, so then the rest of the cycle. */
 static bool watch_parting(Findings *findings, const Scenario *scenario, MotionDifference motion,
                           Hash of_state) {
@@ -43,27 +77,27 @@ static bool watch_parting(Findings *findings, const Scenario *scenario, MotionDi
     /* A glance has built only the medium level. */
     Lod lod =
         findings->is_glance && !pair_asset(findings->pair, CURRENT)->file ? LOD_MEDIUM : motion.lod;
-    for (int i = 0; i < COUNT_OF(tries) && (is_wide || tries[i].later == 0); i++) {
-        float time = tries[i].later == 0
-                         ? motion.time
-                         : (float)json_round(fmodf(motion.time + tries[i].later * cycle, cycle), 3);
-        Attempt attempt = {describe_moment(findings, scenario, time),
-                           .direction = tries[i].direction < 0
-                                            ? NULL
-                                            : &search_directions[tries[i].direction].direction,
-                           .lod = (int)lod,
-                           .size = findings_picture_size(findings),
-                           .scenario = scenario,
-                           .time = time,
-                           .is_news = true};
-        AttemptOutcome outcome = findings_try(findings, &attempt);
-        if (outcome == ATTEMPT_FAILED || outcome == ATTEMPT_REPORTED) {
-            return outcome == ATTEMPT_REPORTED &&
-                   findings_remember(findings, &findings->explained, motion.nodes) &&
-                   findings_remember(findings, &findings->explained, of_state);
-        }
+    Attempt attempt = {.lod = (int)lod,
+                       .size = findings_picture_size(findings),
+                       .scenario = scenario,
+                       .is_news = true};
+    AttemptOutcome outcome = ATTEMPT_NOTHING_NEW;
+    for (int i = 0; i < COUNT_OF(tries) && (is_wide || tries[i].later == 0) && goes_on(outcome);
+         i++) {
+        Attempt from = attempt;
+        from.direction =
+            tries[i].direction < 0 ? NULL : &search_directions[tries[i].direction].direction;
+        outcome = try_moment(
+            findings, from,
+            tries[i].later == 0
+                ? motion.time
+                : (float)json_round(fmodf(motion.time + tries[i].later * cycle, cycle), 3));
     }
-    return true;
+    outcome = goes_on(outcome) ? watch_from_fixed_cameras(findings, attempt, motion.time) : outcome;
+    return outcome == ATTEMPT_REPORTED
+               ? findings_remember(findings, &findings->explained, motion.nodes) &&
+                     findings_remember(findings, &findings->explained, of_state)
+               : outcome != ATTEMPT_FAILED;
 }
 
 /* Where the poses are the same, one picture in motion is still tried: a pose bares more of the

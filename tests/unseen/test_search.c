@@ -123,6 +123,37 @@ TEST(every_option_range_end_and_variant_is_built) {
                   "`genes.coat.pick`");
 }
 
+TEST(a_variant_is_tried_with_each_gene_and_through_its_own_cameras) {
+    approve_first(PET);
+    expect_unseen(
+        "'variants': {'pale': {'parts': {'horn': {'color': 'girth > 0.299 ? red : pink'}}}}",
+        "variant pale, girth 0.3", "`variants.pale.parts.horn.color`");
+    edit("'colors': {'tip': 'pink'}, 'variants': {'pale': {'parts': {'horn': {'color': 'tip'}},"
+         " 'cameras': {'own': {'azimuth': 10, 'zoom': 2}}}}");
+    bestiary(1, "check --rules=false");
+    bestiary(0, "approve pet");
+    const char *form = "'colors': {'tip': '%s'}, 'variants': {'pale': {'parts': {'horn': {'color': "
+                       "'tip'}}, 'cameras': {'own': {'azimuth': %d, 'zoom': 2}}}}";
+    expect_unseen(format(form, "coat == gray ? blue : pink", 10), "variant pale, coat gray",
+                  "`colors.tip`");
+    expect_unseen(format(form, "pink", 100), "variant pale, through the camera own", "10 to 100");
+}
+
+TEST(a_change_of_speed_is_seen_from_a_camera_that_stands_still) {
+    approve_first(
+        "{'genes': {'coat': {'pick': ['tan']}}, 'parts': {'body': {'shape': 'ball', "
+        "'radii': 0.2}}, 'cameras': {'post': {'position': [3, 1, 2], 'target': [0, 0.2, 0]}}}");
+    expect_unseen("'walking': {'speed': 2}", "through the camera post: ", "`walking.speed`");
+}
+
+TEST(a_rare_blink_is_waited_for) {
+    approve_first("{'genes': {'coat': {'pick': ['tan']}}, 'parts': {'body': {'shape': 'ball', "
+                  "'radii': 0.2}, 'face': {'shape': 'face', 'on': 'body', 'eyes': "
+                  "{'blink_interval': [90, 90]}}}}");
+    expect_unseen("'parts': {'face': {'eyes': {'blink_interval': [0, 0]}}}", "idle, 90.",
+                  "blink_interval");
+}
+
 TEST(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger) {
     approve_first("{'genes': {'coat': {'pick': ['tan']}},"
                   " 'parts': {'body': {'shape': 'ball', 'radii': 0.3, 'color': 'coat'},"
@@ -229,6 +260,9 @@ TEST(the_goldens_keep_a_copy_of_each_file_to_compare_with) {
     bestiary(0, "approve pet");
     assert_string_equal(shell("ls golden/pet/*.file | wc -l").out, "1\n");
     expect_nothing();
+    shell("echo 'version https://git-lfs.github.com/spec/v1' | tee golden/pet/*.file >/dev/null");
+    write_box(-1);
+    expect_unseen("", "box.obj has changed", "git lfs pull");
 }
 
 int main(void) {
@@ -240,6 +274,9 @@ int main(void) {
         CASE(a_motion_that_only_a_variant_lays_bare_is_found),
         CASE(cameras_and_detail_levels_are_looked_through),
         CASE(every_option_range_end_and_variant_is_built),
+        CASE(a_variant_is_tried_with_each_gene_and_through_its_own_cameras),
+        CASE(a_change_of_speed_is_seen_from_a_camera_that_stands_still),
+        CASE(a_rare_blink_is_waited_for),
         CASE(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger),
         CASE(a_thread_that_is_thinner_than_a_pixel_is_not_lost_in_rough_pictures),
         CASE(what_is_covered_passes_and_a_change_of_the_cover_does_not),
