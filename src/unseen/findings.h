@@ -68,6 +68,7 @@ typedef struct {
     HashList gaps_pictured;    /* the same of the gaps between their poses */
     HashList parted_nodes;     /* each set of nodes whose poses have parted */
     HashList parted_scenarios; /* the first scenario in which each of those did */
+    HashList revealed;         /* the states that brought out a part, each with roughly how far */
     Arena *arena;
     Error *error;
 

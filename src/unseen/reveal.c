@@ -50,7 +50,7 @@ static Animator *animator_for(const Asset *asset, int state, Arena *arena, Error
     return asset_animator(asset, state, (FieldMap){0}, (SimulationOptions){0}, arena, error);
 }
 
-static bool search(float *time, const Asset *asset, const Digests *differences, int state,
+static bool search(Reveal *out, const Asset *asset, const Digests *differences, int state,
                    Arena *arena, Error *error) {
     const Rig *rig = &asset->rig;
     Pose rest;
@@ -71,7 +71,6 @@ static bool search(float *time, const Asset *asset, const Digests *differences, 
     animator = animator_for(asset, state, arena, error);
     float cycle =
         min_float(rig_cycle(rig, state), rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
-    float furthest = 0;
     for (int step = 0; animator && step <= STEPS; step++) {
         float moment = (float)json_round(cycle * (float)step / STEPS, 3);
         Pose pose;
@@ -79,19 +78,18 @@ static bool search(float *time, const Asset *asset, const Digests *differences, 
             return false;
         }
         for (int i = 0; i < count; i++) {
-            float out = how_far_out(asset, &pose, &rest, watched[i]);
-            *time = out > furthest ? moment : *time;
-            furthest = max_float(furthest, out);
+            float how_far = how_far_out(asset, &pose, &rest, watched[i]);
+            *out = how_far > out->how_far ? (Reveal){moment, how_far} : *out;
         }
     }
     return animator != NULL;
 }
 
-bool reveal_find(float *time, const Asset *asset, const Digests *differences, int state,
+bool reveal_find(Reveal *out, const Asset *asset, const Digests *differences, int state,
                  Error *error) {
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
-    *time = NAN;
-    bool searched = search(time, asset, differences, state, &scratch, error);
+    *out = (Reveal){0};
+    bool searched = search(out, asset, differences, state, &scratch, error);
     arena_free(&scratch);
     return searched;
 }

@@ -5,7 +5,11 @@
 #include "unseen/digest.h"
 #include "unseen/scenario.h"
 
-/* `time` gets the moment at which a part that differs has grown or slid out furthest, or NAN when
- * none does. */
-bool reveal_find(float *time, const Asset *asset, const Digests *differences, int state,
+/* The moment at which a part that differs has grown or slid out furthest. */
+typedef struct {
+    float time;
+    float how_far; /* 0 when none does */
+} Reveal;
+
+bool reveal_find(Reveal *out, const Asset *asset, const Digests *differences, int state,
                  Error *error);

@@ -19,10 +19,21 @@ static int directions_for(const Findings *findings, Lod lod) {
     return is_whole ? ALL_DIRECTIONS : 2;
 }
 
+static bool has_difference(const Findings *findings, bool of_motion) {
+    bool has = false;
+    for (int i = 0; i < findings->differences.count; i++) {
+        has |= findings->differences.items[i].is_motion == of_motion;
+    }
+    return has;
+}
+
 /* A creature's scene holds every vertex, and two opposite ones every leaf and strand. So when both
- * are the same, no other direction can differ. `differs` is set otherwise. */
+ * are the same, no other direction can differ, except in strokes of ink, which are traced for each
+ * view. `differs` is set otherwise. */
 static bool look_around(Findings *findings, Lod lod, int count, bool *differs) {
-    bool is_file = pair_asset(findings->pair, CURRENT)->file != NULL;
+    const Asset *asset = pair_asset(findings->pair, CURRENT);
+    bool varies =
+        asset->file || (asset->ink.style == INK_STROKE && has_difference(findings, false));
     count = findings->is_faint ? 1 : count;
     int same = 0;
     for (int i = 0;
@@ -35,7 +46,7 @@ static bool look_around(Findings *findings, Lod lod, int count, bool *differs) {
         if (outcome == ATTEMPT_FAILED) {
             return false;
         }
-        same += outcome == ATTEMPT_SAME_SCENE && i < 2 && !is_file;
+        same += outcome == ATTEMPT_SAME_SCENE && i < 2 && !varies;
         *differs |= outcome != ATTEMPT_SAME_SCENE;
         if (findings->has_one_cause && i < AXIS_DIRECTIONS &&
             2 * findings->near_misses.count > AXIS_DIRECTIONS) {
@@ -136,11 +147,10 @@ static bool enlarge_speck(Findings *findings) {
 }
 
 /* An edit that leaves the creature as it was can still move the camera that is fitted to it, and so
- * every picture that is drawn afresh. Model files are spared, as above. */
+ * every picture that is drawn afresh. A model file is spared what rounding can do. */
 static bool look_at_framing(Findings *findings) {
-    const float least_pixels = 0.02F;
-    if (findings->has_failed || pair_asset(findings->pair, CURRENT)->file ||
-        findings->near_misses.drift < least_pixels) {
+    float least_pixels = pair_asset(findings->pair, CURRENT)->file ? 1 : 0.02F;
+    if (findings->has_failed || findings->near_misses.drift < least_pixels) {
         return true;
     }
     Attempt attempt = findings->near_misses.drifted;
@@ -250,13 +260,11 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
     }
     findings->is_glance = !is_new;
     if (findings->is_glance) {
-        bool may_move = false;
-        for (int i = 0; i < findings->differences.count; i++) {
-            may_move |= findings->differences.items[i].is_motion;
-        }
         int count = max_int(FEW_DIRECTIONS, directions_for(findings, LOD_MEDIUM));
         return look_around(findings, LOD_MEDIUM, count, &differs) &&
-               (!may_move || !findings_lack(findings, true) || watch_motion(findings, false));
+               (!has_difference(findings, true) || !findings_lack(findings, true) ||
+                watch_motion(findings, false)) &&
+               watch_for_hidden_parts(findings);
     }
     findings->is_faint = false;
     bool ok = true;
@@ -264,7 +272,8 @@ static bool search_individual(Findings *findings, bool is_own, Arena *scratch) {
         ok = look_around(findings, lod, directions_for(findings, lod), &differs);
     }
     return ok && look_at_switches(findings) && look_through_cameras(findings) &&
-           watch_motion(findings, differs) && enlarge_speck(findings) && look_at_framing(findings);
+           watch_motion(findings, differs) && watch_for_hidden_parts(findings) &&
+           enlarge_speck(findings) && look_at_framing(findings);
 }
 
 /* A version that cannot be built is a finding, unless the other cannot be either. Pins that a gene

@@ -42,21 +42,29 @@ static bool goes_on(AttemptOutcome outcome) {
     return outcome != ATTEMPT_FAILED && outcome != ATTEMPT_REPORTED;
 }
 
-/* Other cameras travel with the creature, and so hide how far it has come. By the worst moment it
- * may have left the picture, so earlier ones are tried too. */
-static AttemptOutcome watch_from_fixed_cameras(Findings *findings, Attempt attempt, float time) {
+static bool tracks(const CameraSpec *camera) {
+    return given(camera->position.x) || camera->aim;
+}
+
+/* A camera that stands still or follows a part shows what the others hide: how far the creature has
+ * come, or where that part has gone. By the worst moment it may have left the picture, so earlier
+ * ones are tried too. */
+static AttemptOutcome watch_through_cameras(Findings *findings, Attempt attempt, float time,
+                                            bool only_edited) {
+    static const float shares[] = {1, 0.25F, 0.06F};
     const SceneSettings *before = &pair_asset(findings->pair, APPROVED)->settings;
     const SceneSettings *now = &pair_asset(findings->pair, CURRENT)->settings;
-    static const float shares[] = {1, 0.25F, 0.06F};
     AttemptOutcome outcome = ATTEMPT_NOTHING_NEW;
-    attempt.reframes = true;
-    for (int i = 0; i < COUNT_OF(shares) * now->camera_count && goes_on(outcome); i++) {
-        const NamedCamera *camera = &now->cameras[i / COUNT_OF(shares)];
-        attempt.view = camera->name;
-        if (given(camera->spec.position.x) &&
-            settings_find_camera(before, camera->name, &(Error){0})) {
-            outcome = try_moment(findings, attempt,
-                                 (float)json_round(time * shares[i % COUNT_OF(shares)], 3));
+    attempt.reframes = attempt.is_news = true;
+    for (int i = 0; i < now->camera_count; i++) {
+        const CameraSpec *own = &now->cameras[i].spec;
+        const CameraSpec *old = settings_find_camera(before, now->cameras[i].name, &(Error){0});
+        bool is_edited = old && camera_spec_hash(old) != camera_spec_hash(own);
+        bool is_tried =
+            is_edited ? tracks(old) || tracks(own) : old && !only_edited && given(own->position.x);
+        attempt.view = now->cameras[i].name;
+        for (int n = 0; is_tried && n < COUNT_OF(shares) && goes_on(outcome); n++) {
+            outcome = try_moment(findings, attempt, (float)json_round(time * shares[n], 3));
         }
     }
     return outcome;
@@ -67,8 +75,8 @@ static bool watch_parting(Findings *findings, const Scenario *scenario, MotionDi
                           Hash of_state) {
     static const struct {
         int direction;
-        float later; /* in cycles */
-    } tries[] = {{-1}, {0}, {2}, {4}, {-1, 0.25F}, {2, 0.5F}, {0, 0.75F}};
+        float later; /* in cycles; never a simple share, at which a spin may look the same */
+    } tries[] = {{-1}, {0}, {2}, {4}, {-1, 0.23F}, {2, 0.46F}, {0, 0.69F}};
     const Rig *rig = &pair_asset(findings->pair, CURRENT)->rig;
     float cycle =
         max_float(rig_cycle(rig, rig_find_state(rig, scenario->state, findings->error)), 0.1F);
@@ -93,11 +101,28 @@ static bool watch_parting(Findings *findings, const Scenario *scenario, MotionDi
                 ? motion.time
                 : (float)json_round(fmodf(motion.time + tries[i].later * cycle, cycle), 3));
     }
-    outcome = goes_on(outcome) ? watch_from_fixed_cameras(findings, attempt, motion.time) : outcome;
+    outcome =
+        goes_on(outcome) ? watch_through_cameras(findings, attempt, motion.time, false) : outcome;
     return outcome == ATTEMPT_REPORTED
                ? findings_remember(findings, &findings->explained, motion.nodes) &&
                      findings_remember(findings, &findings->explained, of_state)
                : outcome != ATTEMPT_FAILED;
+}
+
+/* A hop throws a coat as far as it will go, so a walk is tried too where nothing shows at rest. */
+static bool may_bare_a_change(const Findings *findings, const Scenario *scenario,
+                              bool looks_differ) {
+    if (!findings_lack(findings, false) ||
+        !(looks_differ || pair_asset(findings->pair, CURRENT)->rig.skeleton.trails)) {
+        return false;
+    }
+    if (!scenario->events_json) {
+        return !findings->is_faint; /* a faint edit is not hiding */
+    }
+    const Event *event = scenario->events.items;
+    return name_equal(scenario->state, RIG_RESTING_STATE) &&
+           (event->kind == EVENT_HOP || event->kind == EVENT_COMB ||
+            (event->kind == EVENT_FORWARD && !looks_differ && findings->differences.count > 0));
 }
 
 /* Where the poses are the same, one picture in motion is still tried: a pose bares more of the
@@ -111,40 +136,66 @@ static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionD
         return findings_remember(findings, &findings->gaps_pictured, of_gap) &&
                watch_parting(findings, scenario, motion, of_state);
     }
-    const Event *event = scenario->events.items;
-    bool tries_coat =
-        !scenario->events_json || (name_equal(scenario->state, RIG_RESTING_STATE) &&
-                                   (event->kind == EVENT_HOP || event->kind == EVENT_COMB));
-    /* A faint edit is not hiding, so it is tried only where the coat is thrown about. */
-    tries_coat &= findings_lack(findings, false) &&
-                  (!findings->is_faint || scenario->events_json) &&
-                  (looks_differ || pair_asset(findings->pair, CURRENT)->rig.skeleton.trails);
-    Attempt attempt = {describe_moment(findings, scenario, motion.time), .lod = (int)motion.lod,
-                       .size = findings_picture_size(findings), .scenario = scenario,
-                       .time = motion.time};
-    return !tries_coat || findings_try(findings, &attempt) != ATTEMPT_FAILED;
+    float time = motion.time > 0 ? motion.time : 1;
+    Attempt attempt = {
+        .lod = (int)motion.lod, .size = findings_picture_size(findings), .scenario = scenario};
+    AttemptOutcome outcome = may_bare_a_change(findings, scenario, looks_differ)
+                                 ? try_moment(findings, attempt, time)
+                                 : ATTEMPT_SAME_SCENE;
+    /* What differs only in motion has not yet been looked for from any other side. */
+    int sides = looks_differ || findings->is_glance ? 0 : FEW_DIRECTIONS;
+    for (int i = 0; i < sides && outcome == ATTEMPT_NOTHING_NEW; i++) {
+        Attempt from = attempt;
+        from.direction = &search_directions[i].direction;
+        outcome = try_moment(findings, from, time);
+    }
+    if (goes_on(outcome) && !findings->has_failed) {
+        outcome = watch_through_cameras(findings, attempt, time, true);
+    }
+    return outcome != ATTEMPT_FAILED;
 }
 
+/* Another individual is drawn only if its parts come out further or less far than any before. */
 static bool look_at_revealed(Findings *findings, const Scenario *scenario) {
     const Asset *asset = pair_asset(findings->pair, CURRENT);
-    float time = NAN;
-    if (!scenario->events_json && findings_lack(findings, false) &&
-        !reveal_find(&time, asset, &findings->differences,
+    Reveal reveal = {0};
+    if (findings_lack(findings, false) &&
+        !reveal_find(&reveal, asset, &findings->differences,
                      rig_find_state(&asset->rig, scenario->state, findings->error),
                      findings->error)) {
         return false;
     }
-    for (int i = 0; given(time) && i < AXIS_DIRECTIONS && findings_lack(findings, false) &&
-                    !findings_are_full(findings);
+    float octave = floorf(2 * log2f(reveal.how_far + NO_GAP));
+    Hash key = HASH_VALUE(name_hash(scenario->state), octave);
+    if (reveal.how_far == 0 || (findings->is_glance && hash_list_has(&findings->revealed, key))) {
+        return true;
+    }
+    for (int i = 0;
+         i < AXIS_DIRECTIONS && findings_lack(findings, false) && !findings_are_full(findings);
          i++) {
-        Attempt attempt = {
-            describe_moment(findings, scenario, time), .direction = &search_directions[i].direction,
-            .size = findings_picture_size(findings), .scenario = scenario, .time = time};
-        if (findings_try(findings, &attempt) == ATTEMPT_FAILED) {
+        Attempt attempt = {.direction = &search_directions[i].direction,
+                           .size = findings_picture_size(findings),
+                           .scenario = scenario};
+        if (try_moment(findings, attempt, reveal.time) == ATTEMPT_FAILED) {
             return false;
         }
     }
-    return true;
+    return findings_remember(findings, &findings->revealed, key);
+}
+
+bool watch_for_hidden_parts(Findings *findings) {
+    const Rig *rig = &pair_asset(findings->pair, CURRENT)->rig;
+    bool ok = true;
+    for (int i = 0; ok && i < rig->state_count && !findings_are_full(findings); i++) {
+        Scenario *scenario = ARENA_NEW(findings->arena, Scenario, 1, findings->error);
+        ok = scenario != NULL;
+        if (ok && rig_find_state(&pair_asset(findings->pair, APPROVED)->rig, rig->states[i].name,
+                                 &(Error){0}) >= 0) {
+            scenario->state = rig->states[i].name;
+            ok = look_at_revealed(findings, scenario);
+        }
+    }
+    return ok;
 }
 
 static bool note_parting(Findings *findings, const Scenario *scenario, MotionDifference motion) {
@@ -176,8 +227,7 @@ bool watch_motion(Findings *findings, bool looks_differ) {
         ok = (clips ? clip_motion_compare(&motion, clips, scenario->state, findings->error)
                     : motion_compare(&motion, pair, scenario, findings->error)) &&
              note_parting(findings, scenario, motion) &&
-             watch_scenario(findings, scenario, motion, looks_differ) &&
-             look_at_revealed(findings, scenario);
+             watch_scenario(findings, scenario, motion, looks_differ);
     }
     arena_free(&scratch);
     for (int i = 0; ok && findings->request->result->unseen.count > reported &&

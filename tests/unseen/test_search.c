@@ -139,6 +139,40 @@ TEST(a_variant_is_tried_with_each_gene_and_through_its_own_cameras) {
     expect_unseen(format(form, "pink", 100), "variant pale, through the camera own", "10 to 100");
 }
 
+static void approve_a_tail(const char *of_tail, const char *more) {
+    approve_first(format("{'genes': {'coat': {'pick': ['tan']}}, 'parts': {'body': {'shape': "
+                         "'ball', 'radii': 0.15, 'color': 'coat'}, 'tail': {'shape': 'ball', 'on': "
+                         "'body', 'radii': 0.05, %s}}, %s}",
+                         of_tail, more));
+}
+
+TEST(a_camera_that_is_aimed_at_another_part_is_watched_in_motion) {
+    approve_a_tail("'at': [0, 0, 0]",
+                   "'cameras': {'close': {'aim': 'body'}}, 'motions': {'up': "
+                   "{'preset': 'bob', 'on': 'tail', 'amount': 0.05, 'hz': 1, 'state': 'bob'}}");
+    expect_unseen("'cameras': {'close': {'aim': 'tail'}}", "bob, ", "`cameras.close.aim`");
+}
+
+TEST(a_part_that_comes_out_only_in_a_variant_is_seen) {
+    approve_a_tail(
+        "'color': 'red'",
+        "'variants': {'bold': {'motions': {'out': {'preset': 'keys', 'on': "
+        "'tail', 'state': 'show', 'hz': 1, 'keys': [{}, {'shift': [0, 0.25, 0]}, {}]}}}}");
+    expect_unseen("'parts': {'tail': {'color': 'green'}}", "variant bold, show",
+                  "`parts.tail.color`");
+}
+
+TEST(strokes_that_show_only_from_behind_are_seen) {
+    approve_a_tail("'at': [0, 0, -0.17]", "'ink': {'style': 'stroke'}");
+    expect_unseen("'ink': {'interior': 0}", "from behind", "`ink.interior`");
+}
+
+TEST(hair_that_trails_differently_only_at_a_walk_is_seen) {
+    approve_a_tail("'at': [0, 0, -0.17], 'coat': {'kind': 'hair', 'length': 0.04}",
+                   "'walking': {'speed': 0.3}");
+    expect_unseen("'parts': {'tail': {'coat': {'inertia': 0.3}}}", "after a forward", "inertia");
+}
+
 TEST(a_change_of_speed_is_seen_from_a_camera_that_stands_still) {
     approve_first(
         "{'genes': {'coat': {'pick': ['tan']}}, 'parts': {'body': {'shape': 'ball', "
@@ -275,6 +309,10 @@ int main(void) {
         CASE(cameras_and_detail_levels_are_looked_through),
         CASE(every_option_range_end_and_variant_is_built),
         CASE(a_variant_is_tried_with_each_gene_and_through_its_own_cameras),
+        CASE(a_camera_that_is_aimed_at_another_part_is_watched_in_motion),
+        CASE(a_part_that_comes_out_only_in_a_variant_is_seen),
+        CASE(strokes_that_show_only_from_behind_are_seen),
+        CASE(hair_that_trails_differently_only_at_a_walk_is_seen),
         CASE(a_change_of_speed_is_seen_from_a_camera_that_stands_still),
         CASE(a_rare_blink_is_waited_for),
         CASE(an_edge_that_moves_by_less_than_a_pixel_is_drawn_again_larger),
