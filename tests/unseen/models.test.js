@@ -130,3 +130,35 @@ test("an edited model is compared with the approved one", async (t) => {
     assert.match(unseen({ knee: 0.01 }), /the approved profile cannot be built to compare with/);
   });
 });
+
+/** A square tile that turns in its own plane, so it looks the same at each quarter turn, and two studs behind it. */
+function tile({ spin = [0, 0, 0, 0, 0], studs = ["near", "far"] } = {}) {
+  const rows = [[-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0], [0, 0.25, 0.5, 0.75, 1], spin.flatMap(turn)];
+  const bytes = Buffer.from(Float32Array.from(rows.flat()).buffer);
+  return JSON.stringify({
+    asset: { version: "2.0" },
+    buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` }],
+    bufferViews: [{ buffer: 0, byteLength: bytes.length }],
+    accessors: [["VEC3", 4, 0], ["SCALAR", 5, 48], ["VEC4", 5, 68]].map(([type, count, byteOffset]) => ({ bufferView: 0, componentType: 5126, type, count, byteOffset })),
+    materials: [{ doubleSided: true, pbrMetallicRoughness: { baseColorFactor: [0.1, 0.2, 0.6, 1], metallicFactor: 0 } }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, mode: 5, material: 0 }] }],
+    nodes: [{ name: "Tile", mesh: 0 }, ...studs.map((name, i) => ({ name, mesh: 0, scale: [0.1, 0.1, 0.1], translation: [0.6 * i, 0, -0.3] }))],
+    scenes: [{ nodes: [0, 1, 2] }],
+    animations: [{ name: "Spin", channels: [{ sampler: 0, target: { node: 0, path: "rotation" } }], samplers: [{ input: 1, output: 2 }] }],
+  });
+}
+
+test("a spin that looks the same at its keys, and a camera whose aim has moved, are found", async (t) => {
+  const box = new Sandbox();
+  t.after(() => box.close());
+  box.write("profiles/tile.json", { model: "tile.gltf", cameras: { close: { aim: "near", azimuth: 150 } } });
+  box.write("golden/suite.json", { cases: { tile: { kind: "render", view: "front", size: "48x48" } } });
+  const check = async (edit) => {
+    writeFileSync(box.path("profiles/tile.gltf"), tile(edit));
+    return (await box.run(1, "check", "--rules=false")).cases[0].unseen[0]?.message;
+  };
+  await check();
+  await box.run(0, "approve", "tile");
+  assert.match(await check({ spin: [0, 90, 180, 270, 360] }), /^Spin, /);
+  assert.match(await check({ studs: ["far", "near"] }), /^through the camera close/);
+});
