@@ -33,63 +33,74 @@ static float how_far_out(const Asset *asset, const Pose *pose, const Pose *rest,
                        : max_float(growth, scale * (slide_of(pose, rest, node) - LEAST_SLIDE));
 }
 
-/* A model file's meshes follow joints that are not their own, so there every node is watched. Of a
- * soft body, only those that are shrunk at rest are worth the simulation. */
-static bool is_watched(const Asset *asset, const Digests *differences, const Pose *rest, int node) {
-    bool differs = false;
+/* Above 0 when the node may have uncovered another. */
+static float how_far_away(const Asset *asset, const Pose *pose, const Pose *rest, int node) {
+    float shrinkage = scale_of(rest, node) - LEAST_GROWTH * scale_of(pose, node);
+    float slide = asset->file ? 0 : slide_of(pose, rest, node) - LEAST_SLIDE;
+    return max_float(shrinkage, scale_of(rest, node) * slide);
+}
+
+/* A model file's meshes follow joints that are not their own, so there every node counts. */
+static bool differs(const Asset *asset, const Digests *differences, int node) {
+    bool found = false;
     for (const DigestEntry *entry = differences->items;
          entry < differences->items + differences->count; entry++) {
-        differs |=
+        found |=
             entry->group[0] &&
-            (asset->file || part_is_of_group(rest->skeleton->nodes[node].name, entry->group));
+            (asset->file || part_is_of_group(asset->rig.skeleton.nodes[node].name, entry->group));
     }
-    return differs && (!asset->rig.soft_def || LEAST_GROWTH * scale_of(rest, node) < 1);
+    return found;
 }
 
-static Animator *animator_for(const Asset *asset, int state, Arena *arena, Error *error) {
-    return asset_animator(asset, state, (FieldMap){0}, (SimulationOptions){0}, arena, error);
+static void offer(Reveal *best, float time, float how_far) {
+    *best = how_far > best->how_far ? (Reveal){time, how_far} : *best;
 }
 
-static bool search(Reveal *out, const Asset *asset, const Digests *differences, int state,
-                   Arena *arena, Error *error) {
+static bool search(Reveals *out, const Asset *asset, const Digests *differences,
+                   const Scenario *scenario, Arena *arena, Error *error) {
     const Rig *rig = &asset->rig;
     Pose rest;
-    int *watched = ARENA_NEW(arena, int, rig->skeleton.node_count, error);
-    Animator *animator =
-        animator_for(asset, rig_find_state(rig, RIG_RESTING_STATE, error), arena, error);
+    bool *watched = ARENA_NEW(arena, bool, rig->skeleton.node_count, error);
+    Animator *animator = asset_animator(asset, rig_find_state(rig, RIG_RESTING_STATE, error),
+                                        (FieldMap){0}, (SimulationOptions){0}, arena, error);
     if (!watched || !animator || !animator_sample(&rest, animator, 0, arena, error)) {
         return false;
     }
-    int count = 0;
+    bool any = false;
     for (int node = 0; node < rig->skeleton.node_count; node++) {
-        watched[count] = node;
-        count += is_watched(asset, differences, &rest, node);
+        /* Of a soft body, only those that are shrunk at rest are worth the simulation. */
+        watched[node] = differs(asset, differences, node) &&
+                        (!rig->soft_def || LEAST_GROWTH * scale_of(&rest, node) < 1);
+        any |= watched[node];
     }
-    if (count == 0) {
+    if (!any) {
         return true;
     }
-    animator = animator_for(asset, state, arena, error);
+    int state = rig_find_state(rig, scenario->state, error);
+    animator = asset_animator(asset, state, scenario->events, (SimulationOptions){0}, arena, error);
     float cycle =
-        min_float(rig_cycle(rig, state), rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
+        scenario->events_json ? rig_events_end(rig, scenario->events) : rig_cycle(rig, state);
+    cycle = min_float(cycle, rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
     for (int step = 0; animator && step <= STEPS; step++) {
         float moment = (float)json_round(cycle * (float)step / STEPS, 3);
         Pose pose;
         if (!animator_sample(&pose, animator, moment, arena, error)) {
             return false;
         }
-        for (int i = 0; i < count; i++) {
-            float how_far = how_far_out(asset, &pose, &rest, watched[i]);
-            *out = how_far > out->how_far ? (Reveal){moment, how_far} : *out;
+        for (int node = 0; node < rig->skeleton.node_count; node++) {
+            offer(&out->of_part, moment,
+                  watched[node] ? how_far_out(asset, &pose, &rest, node) : 0);
+            offer(&out->of_cover, moment, how_far_away(asset, &pose, &rest, node));
         }
     }
     return animator != NULL;
 }
 
-bool reveal_find(Reveal *out, const Asset *asset, const Digests *differences, int state,
-                 Error *error) {
+bool reveals_find(Reveals *out, const Asset *asset, const Digests *differences,
+                  const Scenario *scenario, Error *error) {
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
-    *out = (Reveal){0};
-    bool searched = search(out, asset, differences, state, &scratch, error);
+    *out = (Reveals){0};
+    bool searched = search(out, asset, differences, scenario, &scratch, error);
     arena_free(&scratch);
     return searched;
 }

@@ -1,15 +1,19 @@
-/* Some parts are shrunk or tucked away until a state brings them out, as a dragon's flame is. No
- * picture at rest can show what has changed in them. */
+/* Some parts are shrunk, tucked away or covered until a state brings them out, as a dragon's flame
+ * is. No picture at rest can show what has changed in them. */
 #pragma once
 
 #include "unseen/digest.h"
 #include "unseen/scenario.h"
 
-/* The moment at which a part that differs has grown or slid out furthest. */
 typedef struct {
     float time;
-    float how_far; /* 0 when none does */
+    float how_far; /* 0 when there is no such moment */
 } Reveal;
 
-bool reveal_find(Reveal *out, const Asset *asset, const Digests *differences, int state,
-                 Error *error);
+typedef struct {
+    Reveal of_part;  /* when a part that differs has grown or slid out furthest */
+    Reveal of_cover; /* when any part has shrunk or slid away furthest */
+} Reveals;
+
+bool reveals_find(Reveals *out, const Asset *asset, const Digests *differences,
+                  const Scenario *scenario, Error *error);

@@ -155,18 +155,10 @@ static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionD
     return outcome != ATTEMPT_FAILED;
 }
 
-/* Another individual is drawn only if its parts come out further or less far than any before. */
-static bool look_at_revealed(Findings *findings, const Scenario *scenario) {
-    const Asset *asset = pair_asset(findings->pair, CURRENT);
-    Reveal reveal = {0};
-    if (findings_lack(findings, false) &&
-        !reveal_find(&reveal, asset, &findings->differences,
-                     rig_find_state(&asset->rig, scenario->state, findings->error),
-                     findings->error)) {
-        return false;
-    }
+/* Another individual is drawn only if its parts move further or less far than any before. */
+static bool look_at_revealed(Findings *findings, const Scenario *scenario, Reveal reveal) {
     float octave = floorf(2 * log2f(reveal.how_far + NO_GAP));
-    Hash key = HASH_VALUE(name_hash(scenario->state), octave);
+    Hash key = HASH_VALUE(scenario_key(scenario), octave);
     if (reveal.how_far == 0 || (findings->is_glance && hash_list_has(&findings->revealed, key))) {
         return true;
     }
@@ -183,17 +175,24 @@ static bool look_at_revealed(Findings *findings, const Scenario *scenario) {
     return findings_remember(findings, &findings->revealed, key);
 }
 
+/* Some motions wait for a walk, in whatever state. */
 bool watch_for_hidden_parts(Findings *findings) {
-    const Rig *rig = &pair_asset(findings->pair, CURRENT)->rig;
-    bool ok = true;
-    for (int i = 0; ok && i < rig->state_count && !findings_are_full(findings); i++) {
-        Scenario *scenario = ARENA_NEW(findings->arena, Scenario, 1, findings->error);
-        ok = scenario != NULL;
-        if (ok && rig_find_state(&pair_asset(findings->pair, APPROVED)->rig, rig->states[i].name,
-                                 &(Error){0}) >= 0) {
-            scenario->state = rig->states[i].name;
-            ok = look_at_revealed(findings, scenario);
+    const Asset *asset = pair_asset(findings->pair, CURRENT);
+    Scenarios scenarios;
+    bool ok = scenarios_list(&scenarios, findings->pair, findings->arena, findings->error);
+    for (int i = 0; ok && i < scenarios.count && findings_lack(findings, false) &&
+                    !findings_are_full(findings);
+         i++) {
+        const Scenario *scenario = &scenarios.items[i];
+        const Event *event = scenario->events.items;
+        if (event &&
+            !(event->kind == EVENT_FORWARD && name_equal(scenario->state, RIG_RESTING_STATE))) {
+            continue;
         }
+        Reveals reveals;
+        ok = reveals_find(&reveals, asset, &findings->differences, scenario, findings->error) &&
+             look_at_revealed(findings, scenario, reveals.of_part) &&
+             (findings->is_faint || look_at_revealed(findings, scenario, reveals.of_cover));
     }
     return ok;
 }

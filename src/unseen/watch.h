@@ -5,5 +5,5 @@
 
 /* `looks_differ` says that the two versions' scenes differ at rest. */
 bool watch_motion(Findings *findings, bool looks_differ);
-/* Looks from all round wherever a state brings out a part that differs. */
+/* Looks from all round wherever a state brings out or uncovers a part that differs. */
 bool watch_for_hidden_parts(Findings *findings);

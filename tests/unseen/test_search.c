@@ -162,6 +162,18 @@ TEST(a_part_that_comes_out_only_in_a_variant_is_seen) {
                   "`parts.tail.color`");
 }
 
+TEST(a_part_that_a_cover_or_a_stride_lays_bare_is_seen) {
+    const char *motion =
+        "'motions': {'m': {'preset': 'keys', 'hz': 1, %s, 'keys': [{}, {%s}, {}]}}";
+    approve_a_tail("'color': 'red'",
+                   format(motion, "'on': 'tail', 'by_stride': true", "'shift': [0, 0.25, 0]"));
+    expect_unseen("'parts': {'tail': {'color': 'green'}}", "after a forward", "`parts.tail.color`");
+    approve_a_tail("'at': [0, 0, -0.17], 'color': 'red'}, 'shell': {'shape': 'ball', 'on': 'body', "
+                   "'at': [0, 0, -0.17], 'radii': 0.07",
+                   format(motion, "'on': 'shell', 'state': 'bare'", "'scale': 0"));
+    expect_unseen("'parts': {'tail': {'color': 'green'}}", "bare, ", "`parts.tail.color`");
+}
+
 TEST(strokes_that_show_only_from_behind_are_seen) {
     approve_a_tail("'at': [0, 0, -0.17]", "'ink': {'style': 'stroke'}");
     expect_unseen("'ink': {'interior': 0}", "from behind", "`ink.interior`");
@@ -311,6 +323,7 @@ int main(void) {
         CASE(a_variant_is_tried_with_each_gene_and_through_its_own_cameras),
         CASE(a_camera_that_is_aimed_at_another_part_is_watched_in_motion),
         CASE(a_part_that_comes_out_only_in_a_variant_is_seen),
+        CASE(a_part_that_a_cover_or_a_stride_lays_bare_is_seen),
         CASE(strokes_that_show_only_from_behind_are_seen),
         CASE(hair_that_trails_differently_only_at_a_walk_is_seen),
         CASE(a_change_of_speed_is_seen_from_a_camera_that_stands_still),
