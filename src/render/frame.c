@@ -159,7 +159,8 @@ void frame_resolve(const Image *out, const Frame *frame, Color background, const
 bool frames_equal(const Frame *a, const Frame *b) {
     return memcmp(&a->area, &b->area, sizeof(Rect)) == 0 &&
            memcmp(&a->backdrop_area, &b->backdrop_area, sizeof(Rect)) == 0 &&
-           image_equal(&a->samples, &b->samples) && image_equal(&a->backdrop, &b->backdrop);
+           image_equal(&a->samples, &b->samples) &&
+           (!a->backdrop.pixels || image_equal(&a->backdrop, &b->backdrop));
 }
 
 void frame_resolve_ids(const Image *out, const Frame *frame) {

@@ -73,6 +73,23 @@ TEST(the_backdrop_shows_through_an_edge_and_has_no_id) {
     assert_int_equal(part_id_of(ids.pixels[5]), 0);
 }
 
+TEST(frames_are_equal_with_no_backdrop_and_differ_by_one) {
+    Scene scene = flat_scene(SIDE, SIDE);
+    Frame frames[4];
+    scene_add(&scene, quad(0, 0, vec3(1, 0, 0), 1));
+    for (int i = 0; i < COUNT_OF(frames); i++) {
+        if (i >= 2) {
+            Draw backdrop = quad(1, 0, vec3(0, 0.4F * (float)(i - 1), 0), 0);
+            backdrop.is_backdrop = true;
+            scene.backdrop_area = scene.area;
+            scene_add(&scene, backdrop);
+        }
+        assert_ok(renderer_draw(&frames[i], renderer, &scene, false, &arena, &error));
+    }
+    assert_true(frames_equal(&frames[0], &frames[1]) && frames_equal(&frames[2], &frames[2]));
+    assert_false(frames_equal(&frames[1], &frames[2]) || frames_equal(&frames[2], &frames[3]));
+}
+
 TEST(a_smaller_area_holds_the_same_pixels_whatever_was_drawn_before) {
     Scene scene = flat_scene(SIDE, SIDE);
     scene.antialiasing = AA_SUPERSAMPLE;
@@ -189,6 +206,7 @@ int main(void) {
         CASE(the_nearest_surface_gives_a_pixel_its_colour_and_its_id),
         CASE(an_edge_through_a_pixel_covers_half_of_it_with_either_antialiasing),
         CASE(the_backdrop_shows_through_an_edge_and_has_no_id),
+        CASE(frames_are_equal_with_no_backdrop_and_differ_by_one),
         CASE(a_smaller_area_holds_the_same_pixels_whatever_was_drawn_before),
         CASE(four_samples_average_to_within_a_level_of_their_mean_in_linear_light),
         CASE(a_materials_uniforms_and_switches_reach_its_shader),
