@@ -106,10 +106,13 @@ test("a soft body has the pose of its time", async () => {
   assert.ok((await compare("plush_spider", { shot: moment, exported: moment })).overlap > 0.95);
 });
 
-// Under even light, both pictures show the colours themselves. Seen askew, a mipmap would blur thin lines.
-const FLAT = '--set parts.head.rotate=[0,0,0] --set ink.strength=0 --set light={"key_energy":0,"fill_energy":0,"ambient_energy":1}';
+// Under even light, both pictures show the colours themselves. Seen askew, a mipmap would blur thin lines,
+// so faces are tried on the first edition's cub, whose eyes face the front.
+const CUB = "builtin:editions/1/fox_cub.json";
+const FLAT = '--set ink.strength=0 --set light={"key_energy":0,"fill_energy":0,"ambient_energy":1}';
 
-for (const [name, changes, moment] of [
+for (const [name, changes, moment, subject = CUB] of [
+  ["the shipped cub", "", {}, "fox_cub --set parts.head.rotate=[0,0,0]"],
   ["paint and a cat's face", "", {}],
   ["an open smile, lashes and rims", "mouth.style=smile mouth.open=0.8 eyes.lash=1 eyes.rim=white", {}],
   ["a bunny's mouth", "mouth.style=bunny", {}],
@@ -117,7 +120,7 @@ for (const [name, changes, moment] of [
 ]) {
   test(`the textures match the shaders: ${name}`, async (context) => {
     const face = changes.replace(/\S+/g, "--set parts.face.$&");
-    const { recoloured } = await compare(`fox_cub ${FLAT} ${face}`, { shot: "--view front --zoom 1.5", unlit: true, ...moment });
+    const { recoloured } = await compare(`${subject} ${FLAT} ${face}`, { shot: "--view front --zoom 1.5", unlit: true, ...moment });
     context.diagnostic(`recoloured ${recoloured}`);
     assert.ok(recoloured < 40, `${recoloured}`);
   });
@@ -125,7 +128,7 @@ for (const [name, changes, moment] of [
 
 test("and that measure sees a mouth of the wrong style", async (context) => {
   const shot = { shot: "--view front --zoom 1.5", exported: "--set parts.face.mouth.style=bunny", unlit: true };
-  const { recoloured } = await compare(`fox_cub ${FLAT}`, shot);
+  const { recoloured } = await compare(`${CUB} ${FLAT}`, shot);
   context.diagnostic(`recoloured ${recoloured}`);
   assert.ok(recoloured >= 40, `${recoloured}`);
 });
@@ -148,7 +151,7 @@ for (const [subject, exported, clip, time] of FOR_ENGINES) {
 
 test("a combined fox has the colours of the shaders, and blinks", async () => {
   const shot = { shot: "--view front --zoom 1.5", exported: "--combine", unlit: true, clip: "idle", time: 1.1 };
-  const { recoloured } = await compare(`fox_cub ${FLAT} --set parts.face.eyes.blink_interval=[1,1]`, shot);
+  const { recoloured } = await compare(`${FLAT} --set parts.face.eyes.blink_interval=[1,1]`, shot);
   assert.ok(recoloured < 40, `${recoloured}`);
 });
 
