@@ -96,14 +96,24 @@ bool unchanged_record(const CaseResult *result, const CheckSettings *settings, i
     return recorded;
 }
 
-static bool lists_every_picture(const Manifest *manifest, const CaseFolder *at) {
+/* The fingerprint has found the two pictures of each tile. */
+static bool has_no_other_picture(const cJSON *manifest, const CaseFolder *at) {
     NameList files;
-    bool lists = folder_list(&files, at->folder, at->arena, at->error);
-    for (int i = 0; lists && i < files.count; i++) {
-        lists = !path_has_suffix(files.names[i], TILE_SUFFIX) ||
-                manifest_lists_picture(manifest, files.names[i]);
+    bool listed = folder_list(&files, at->folder, at->arena, at->error);
+    int pictures = 0;
+    for (int i = 0; listed && i < files.count; i++) {
+        pictures += path_has_suffix(files.names[i], TILE_SUFFIX);
     }
-    return lists;
+    return pictures == 2 * cJSON_GetArraySize(json_get(manifest, "tiles"));
+}
+
+/* It is not checked, since only a sound one can have the fingerprint. NULL if it is not JSON. */
+static const cJSON *parse_manifest(const CaseFolder *at) {
+    const char *path = manifest_path(at->folder, MANIFEST_FILE, "", at->arena, at->error);
+    Bytes text;
+    return path && file_read(&text, path, JSON_MAX_BYTES, at->arena, at->error)
+               ? json_reread(text.bytes, at->arena, at->error)
+               : NULL;
 }
 
 bool unchanged_holds(const CheckSettings *settings, int index, const char **tidy_folder) {
@@ -116,16 +126,15 @@ bool unchanged_holds(const CheckSettings *settings, int index, const char **tidy
     CaseFolder at = {settings, index,
                      suite_case_folder(suite, index, suite->folder, &scratch, &unused), &scratch,
                      &unused};
-    JsonDocument document;
-    Manifest manifest;
+    const cJSON *manifest = at.folder ? parse_manifest(&at) : NULL;
+    const char *passed = json_text(manifest, "rules_passed");
     Hash source;
     Hash now;
-    bool holds = at.folder && load_manifest(&document, &manifest, &at) && manifest.rules_passed &&
-                 suite_case_source(&source, suite, index, &scratch, &unused) &&
-                 fingerprint(&now, &at, source, document.root) &&
-                 (manifest.rules_passed == now ||
-                  (!settings->strict && manifest.rules_passed == with_warnings(now)));
-    if (holds && lists_every_picture(&manifest, &at)) {
+    bool holds = passed[0] && suite_case_source(&source, suite, index, &scratch, &unused) &&
+                 fingerprint(&now, &at, source, manifest) &&
+                 (strcmp(passed, hash_text(now).text) == 0 ||
+                  (!settings->strict && strcmp(passed, hash_text(with_warnings(now)).text) == 0));
+    if (holds && has_no_other_picture(manifest, &at)) {
         *tidy_folder = result_printf(settings->memory, "%s", at.folder);
     }
     arena_free(&scratch);

@@ -33,6 +33,9 @@ static size_t place_arrays(MeshBvh *bvh, void *entry, bool fills) {
     PLACE(&cursor, mesh->position_ids, mesh->vertex_count);
     PLACE(&cursor, mesh->indices, 3 * mesh->triangle_count);
     PLACE(&cursor, mesh->pieces, mesh->triangle_count);
+    if (bvh->node_count == 0) {
+        return cursor.size;
+    }
     PLACE(&cursor, bvh->outward, mesh->position_count);
     PLACE(&cursor, bvh->order, mesh->triangle_count);
     PLACE(&cursor, bvh->nodes, bvh->node_count);

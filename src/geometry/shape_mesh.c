@@ -53,11 +53,26 @@ static Bounds find_body(const MeshBvh *bvh) {
     return bvh->nodes[0].bounds;
 }
 
+/* Genes often stretch a mesh, so it is also kept as it was read. */
+static bool parse(ObjMesh *out, const char *text, const char *group, Arena *arena, Error *error) {
+    Hash key = hash_string(hash_string(group != NULL, text), group ? group : "");
+    const MeshBvh *known = bvh_cache_get(key, arena);
+    if (known) {
+        *out = known->mesh;
+        return true;
+    }
+    bool parsed = obj_parse(out, text, group, arena, error);
+    if (parsed) {
+        bvh_cache_put(key, &(MeshBvh){*out});
+    }
+    return parsed;
+}
+
 static bool read_file(MeshShape *mesh, const char *text, Arena *arena, Error *error) {
     ObjMesh parsed;
     MeshBvh *bvh = ARENA_NEW(arena, MeshBvh, 1, error);
     mesh->bvh = bvh;
-    if (!bvh || !obj_parse(&parsed, text, mesh->group, arena, error)) {
+    if (!bvh || !parse(&parsed, text, mesh->group, arena, error)) {
         return FAIL_IN_FILE(error, mesh->file);
     }
     if (!bvh_make(bvh, parsed, mesh->stretch, arena, error)) {

@@ -141,7 +141,7 @@ static bool enlarge_speck(Findings *findings) {
         attempt.size.height >= MOST_SIDE) {
         return true;
     }
-    int side = min_int(2 * attempt.size.height, MOST_SIDE);
+    int side = min_int(attempt.size.height + LEAST_SIDE, MOST_SIDE);
     attempt.size = (PixelSize){side, side};
     return findings_try(findings, &attempt) != ATTEMPT_FAILED;
 }
