@@ -18,6 +18,10 @@ void main() {
     vec2 clear = 1.0 - darkest * shade;
     vec2 inside_border = bool(RUNS_OFF) ? vec2(1.0) : smoothstep(0.015, 0.12, 1.0 - abs(clip.xy / clip.z));
     float darkness = (1.0 - clear.x * clear.y) * inside_border.x * inside_border.y;
+    // Never taken: see shadow_blur.frag.
+    if (darkness < 0.0) {
+        discard;
+    }
     // The contact keeps out the sky's light too.
     vec3 deepened = MODEL_SHADOWS ? color * (0.35 + 0.65 * clear.y) : color;
     emit(vec4(deepened, 1.0) * darkness, 0.0);

@@ -32,5 +32,9 @@ void main() {
         sum += weight * darkness(place + reach * offset);
         total += weight;
     }
+    // Never taken. llvmpipe compiles a shader twice if it has no depth test, blending or discard.
+    if (total.x < 0.0) {
+        discard;
+    }
     result = vec4(sum / total, 0.0, 1.0);
 }

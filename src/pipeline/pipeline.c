@@ -403,6 +403,7 @@ bool pipeline_run(RenderContext *render_context, const BatchSource *source, Erro
 #pragma omp parallel num_threads(render_context->threads)
         work(&pipeline, omp_get_thread_num());
     }
+    omp_pause_resource_all(omp_pause_soft); /* or its idle threads would spin for a while */
     free(pipeline.slots);
     render_context->drawers = pipeline.drawers;
     if (pipeline.stop.code != ERROR_NONE) {
