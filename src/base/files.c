@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -446,4 +447,20 @@ bool staged_folder_commit(const StagedFolder *staged, Error *error) {
 
 void staged_folder_close(const StagedFolder *staged) {
     remove_flat_folder(staged->path);
+}
+
+static int is_staged(const struct dirent *entry) {
+    return fnmatch(TEMPORARY_PREFIX "*.folder", entry->d_name, 0) == 0;
+}
+
+void staged_folders_remove(const char *parent) {
+    struct dirent **entries = NULL;
+    int count = scandir(parent, &entries, is_staged, NULL);
+    for (int i = 0; i < count; i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", parent, entries[i]->d_name);
+        remove_flat_folder(path);
+        free(entries[i]);
+    }
+    free(entries);
 }

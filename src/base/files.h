@@ -91,3 +91,5 @@ bool staged_folder_open(StagedFolder *out, const char *target, Arena *arena, Err
 bool staged_folder_commit(const StagedFolder *staged, Error *error);
 /* Removes what is left at the hidden path: the new files before a commit, the old ones after. */
 void staged_folder_close(const StagedFolder *staged);
+/* Removes those that killed processes left in `parent`. The caller holds its lock. */
+void staged_folders_remove(const char *parent);

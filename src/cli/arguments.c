@@ -146,14 +146,17 @@ bool arguments_parse(Invocation *out, int count, char **arguments, Arena *arena,
     out->fields = json_own(cJSON_CreateObject(), arena, error);
     Parser parser = {out, arguments + 1, arguments + count, .arena = arena, .error = error};
     bool parsed = out->fields != NULL;
+    const char *argument = "";
     while (parsed && parser.next < parser.end) {
-        const char *argument = *parser.next++;
+        argument = *parser.next++;
         parsed = read_argument(&parser, argument);
     }
-    /* The rest is read too, since it may say where an earlier run's reports lie. */
+    /* The rest is read too, since it may say where an earlier run's reports lie, unless the
+     * command itself was unknown. */
+    bool reads_on = out->kind || argument[0] == '-';
     parser.error = &(Error){0};
-    while (out->kind && parser.next < parser.end) {
-        const char *argument = *parser.next++;
+    while (reads_on && parser.next < parser.end) {
+        argument = *parser.next++;
         read_argument(&parser, argument);
     }
     return parsed;

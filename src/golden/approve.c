@@ -370,6 +370,7 @@ bool approve_while_locked(cJSON *result, const ApproveRequest *request, Arena *a
     if (!suite_load(&approval.suite, &request->suite, arena, error)) {
         return false;
     }
+    staged_folders_remove(approval.suite.folder);
     int count = approval.suite.spec.cases.count;
     approval.choices = ARENA_NEW(arena, Choice, count, error);
     bool ok = approval.choices && (!request->all || choose_all(&approval));

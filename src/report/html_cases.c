@@ -26,7 +26,7 @@ static void write_pictured_item(HtmlPage *page, const CaseResult *result, const 
     html_printf(page, "<div class=\"pictures\" data-x=\"%d\" data-y=\"%d\">", worst.x, worst.y);
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         html_picture(page, html_item_picture(page, result, item, kinds[i].suffix), kinds[i].alt,
-                     256, item == html_example(result) ? PICTURE_EXAMPLE : PICTURE_DETAIL);
+                     "256", item == html_example(result) ? PICTURE_EXAMPLE : PICTURE_DETAIL);
     }
     html_printf(page, "</div></section>\n");
 }
@@ -105,7 +105,7 @@ static void write_sheet(HtmlPage *page, const CaseResult *result, const char *pa
     if (result_file_name(path)) {
         html_printf(page, "<div class=\"sheets\">");
         html_picture(page, result_file_name(path),
-                     result_printf(&page->memory, "The sheet of %s", result->name), 800,
+                     result_printf(&page->memory, "The sheet of %s", result->name), "100%",
                      PICTURE_SHEET);
         html_printf(page, "</div>");
     }
@@ -118,7 +118,7 @@ static void write_findings(HtmlPage *page, const CaseResult *result) {
         if (rule->picture) {
             html_printf(page, "<div class=\"sheets\">");
             html_picture(page, html_item_picture(page, result, &(ResultItem){rule->picture}, ""),
-                         rule->item.message, 768, PICTURE_DETAIL);
+                         rule->item.message, "100%", PICTURE_DETAIL);
             html_printf(page, "</div>");
         }
     }

@@ -43,7 +43,7 @@ static void write_pictures(HtmlPage *page, const CaseResult *result) {
             html_printf(page, "<span>");
             html_picture(page, path,
                          result_printf(&page->memory, "%s, %s", result->name, kinds[i].caption),
-                         160, PICTURE_OVERVIEW);
+                         "160", PICTURE_OVERVIEW);
             html_printf(page, "<small>%s</small></span>\n", kinds[i].caption);
         }
     }
@@ -86,7 +86,7 @@ static void write_cases(HtmlPage *page, const Cause *cause) {
         if (count > 1 && i < MOST_THUMBNAILS && index < run->cases.count) {
             const CaseResult *result = &run->cases.items[index];
             html_picture(page, html_item_picture(page, result, html_example(result), TILE_SUFFIX),
-                         result->name, 48, PICTURE_OVERVIEW);
+                         result->name, "48", PICTURE_OVERVIEW);
         }
         html_printf(page, "<a href=\"#case-%d\">%s</a></span>\n", index, cause->cases.items[i]);
     }

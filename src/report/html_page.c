@@ -56,13 +56,14 @@ const char *html_item_picture(HtmlPage *page, const CaseResult *result, const Re
     return file_exists(path) ? path + strlen(page->folder) + 1 : NULL;
 }
 
-void html_picture(HtmlPage *page, const char *path, const char *alt, int width, PictureRank rank) {
+void html_picture(HtmlPage *page, const char *path, const char *alt, const char *width,
+                  PictureRank rank) {
     if (!path) {
         return;
     }
     html_printf(page, "<a class=\"picture\" title=\"%s\" href=\"", alt);
     html_write_url(page->out, path);
-    html_printf(page, "\"><noscript><img loading=\"lazy\" width=\"%d\" alt=\"%s\" src=\"", width,
+    html_printf(page, "\"><noscript><img loading=\"lazy\" width=\"%s\" alt=\"%s\" src=\"", width,
                 alt);
     html_write_url(page->out, path);
     fputs("\"></noscript></a>\n", page->out);

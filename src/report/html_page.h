@@ -36,8 +36,9 @@ void html_command(const HtmlPage *page, const char *label, const char *command);
 /* The path of an item's picture within the folder, or NULL when there is no such file. */
 const char *html_item_picture(HtmlPage *page, const CaseResult *result, const ResultItem *item,
                               const char *suffix);
-/* `width` is in pixels, for a page with no style. A NULL path writes nothing. */
-void html_picture(HtmlPage *page, const char *path, const char *alt, int width, PictureRank rank);
+/* `width` is pixels or a percentage, for a page with no style. A NULL path writes nothing. */
+void html_picture(HtmlPage *page, const char *path, const char *alt, const char *width,
+                  PictureRank rank);
 /* Writes the copies of as many of the pictures as there is room for. */
 void html_embed_pictures(const HtmlPage *page);
 

@@ -29,16 +29,11 @@ static bool has_a_report(const char *folder) {
 }
 
 TEST(a_run_that_is_refused_leaves_no_earlier_report) {
-    static const char *const commands[] = {"check",
-                                           "check --shard 0/2",
-                                           "check --bogus",
-                                           "check --rules=maybe",
-                                           "sweep nobody",
-                                           "perf nobody",
-                                           "determinism nobody",
-                                           "merge nowhere",
-                                           "submit nothing.json",
-                                           "submit --bogus"};
+    static const char *const commands[] = {
+        "check",         "check --shard 0/2",    "check --bogus",
+        "--bogus check", "--threads none check", "check --rules=maybe",
+        "sweep nobody",  "perf nobody",          "determinism nobody",
+        "merge nowhere", "submit nothing.json",  "submit --bogus"};
     for (int i = 0; i < COUNT_OF(commands); i++) {
         plant_reports("out");
         plant_reports("other");
@@ -57,6 +52,7 @@ TEST(what_writes_no_reports_leaves_them_alone) {
     plant_reports("out");
     write_json("picture.json", "{'kind': 'render', 'bogus': 1}");
     bestiary(2, "render nobody");
+    bestiary(2, "aprove check");
     bestiary(2, "submit picture.json");
     bestiary(2, "determinism nobody --record");
     assert_contains(bestiary(2, "merge out other").err, "replace a shard's");

@@ -42,6 +42,14 @@ TEST(approvals_at_the_same_moment_all_count) {
     }
 }
 
+TEST(an_approval_clears_away_the_files_of_one_that_was_killed) {
+    approve_a_ball();
+    shell("cd golden && cp -r blob .bestiary-1-0123456789abcdef.folder && cp -r blob .mine.folder");
+    bestiary(0, CHECK);
+    bestiary(0, "approve blob");
+    assert_string_equal(shell("cd golden && echo .*.folder").out, ".mine.folder\n");
+}
+
 TEST(a_conflict_in_a_manifest_is_named_and_approving_the_case_mends_it) {
     approve_a_ball();
     shell("sed -i -e '3i <<<<<<< HEAD' -e '4i =======' -e '4i >>>>>>> other' "
@@ -166,6 +174,7 @@ TEST(a_folder_that_cannot_be_written_is_named_and_nothing_changes) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(approvals_at_the_same_moment_all_count),
+        CASE(an_approval_clears_away_the_files_of_one_that_was_killed),
         CASE(a_conflict_in_a_manifest_is_named_and_approving_the_case_mends_it),
         CASE(a_git_lfs_pointer_or_a_conflict_is_named_in_any_file),
         CASE(a_renamed_case_is_told_how_to_keep_its_goldens),

@@ -152,10 +152,12 @@ reportTest("the page opens on the causes, on a phone and where scripts and style
   const policyOfJenkins = "sandbox allow-same-origin; default-src 'none'; img-src 'self'; style-src 'self';";
   const server = await serveFolders({ out: join(folder, "out") }, { "Content-Security-Policy": policyOfJenkins });
   try {
-    const jenkins = await browser.newPage();
+    const jenkins = await browser.newPage({ viewport: { width: 360, height: 740 } });
     await jenkins.goto(`${server.url}/out/report.html`);
     await saysWhy(jenkins);
     assert.equal(await jenkins.locator("button").count(), 0);
+    await jenkins.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+    assert.equal(await jenkins.evaluate(() => document.documentElement.scrollWidth), 360);
   } finally {
     server.close();
   }
