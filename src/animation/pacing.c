@@ -37,10 +37,13 @@ static void add_stretch(Pacing *pacing, const Rig *rig, const Stretch *stretch) 
 }
 
 static bool walks_for_ever(const StateSpec *state) {
-    const Event *first = state->events.items;
-    return state->loop && state->events.count > 0 && first->at == 0 &&
-           (first->kind == EVENT_FORWARD || first->kind == EVENT_BACKWARD) &&
-           first->steps == FIELD_ABSENT;
+    const Event *events = state->events.items;
+    bool walks = false;
+    for (int i = 0; i < state->events.count; i++) {
+        walks |= events[i].at == 0 && events[i].steps == FIELD_ABSENT &&
+                 (events[i].kind == EVENT_FORWARD || events[i].kind == EVENT_BACKWARD);
+    }
+    return state->loop && walks;
 }
 
 bool pacing_make(Moment *moment, const Rig *rig, Arena *arena, Error *error) {

@@ -47,6 +47,7 @@ static const Field profile_fields[] = {
     FIELD_AS("profile", ProfileRecord, document, FIELD_ANY, .need = FIELD_OPTIONAL),
     FIELD_AS("variant", ProfileRecord, applied, FIELD_ANY, .need = FIELD_OPTIONAL),
     FIELD(ProfileRecord, variants, FIELD_ANY, .need = FIELD_OPTIONAL),
+    FIELD(ProfileRecord, plain, FIELD_ANY, .need = FIELD_OPTIONAL),
 };
 
 static const FieldTable record_table = {"profile", "", FIELDS(ProfileRecord, profile_fields)};

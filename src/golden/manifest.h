@@ -44,6 +44,7 @@ typedef struct {
     const cJSON *document;  /* resolved, as an individual's is */
     const cJSON *variants;  /* its patches. NULL when they are not known; see manifest_read */
     const cJSON *applied;   /* only then: the names of the variants that `document` has */
+    const cJSON *plain;     /* the document without the case's `variant`, if it has one */
     const char *individual; /* in the file, this stands in for a document that one of them has */
 } ProfileRecord;
 

@@ -17,6 +17,16 @@ static bool current_version(ProfileVersion *out, const Bundle *bundle,
     return resolved;
 }
 
+/* NULL when the case has no variant, or sets a field that only its variant has. */
+static const cJSON *plain_document(const Bundle *bundle, ProfileOptions options, Arena *arena) {
+    bool has_variant = options.variants.count > 0;
+    options.variants = (NameList){0};
+    Profile profile;
+    return has_variant && profile_resolve(&profile, bundle, &options, arena, &(Error){0})
+               ? profile.document
+               : NULL;
+}
+
 bool profile_versions_save(Manifest *manifest, RenderBatch *batch, const ProfileOptions *options,
                            const char *folder, const char *golden_folder, Error *error) {
     Arena *arena = &batch->arena;
@@ -29,7 +39,9 @@ bool profile_versions_save(Manifest *manifest, RenderBatch *batch, const Profile
             return false;
         }
         manifest->profiles.items[manifest->profiles.count++] =
-            (ProfileRecord){.document = version.document, .variants = version.variants};
+            (ProfileRecord){.document = version.document,
+                            .variants = version.variants,
+                            .plain = plain_document(bundle, *options, arena)};
     }
     return true;
 }
@@ -156,22 +168,24 @@ static void use_applied(ProfileChange *change, const ProfileRecord *record, Resu
 }
 
 static bool add_change(ProfileChanges *out, const Finder *finder, const ProfileRecord *record,
-                       int index) {
+                       int index, bool is_plain) {
     ResultMemory *memory = finder->memory;
     Arena *arena = &finder->batch->arena;
     const Bundle *bundle = &finder->batch->profile_list.bundles[index];
-    ProfileChange change = {.options = finder->request->options};
+    ProfileChange change = {.options = finder->request->options, .is_plain = is_plain};
+    change.options.variants = is_plain ? (NameList){0} : change.options.variants;
     if (record->applied) {
         use_applied(&change, record, memory);
     }
     if (!current_version(&change.current, bundle, &change.options, arena, finder->error)) {
-        /* A variant that the record has is gone, and so are its tiles. */
-        return record->applied && error_status(finder->error) == STATUS_BAD_INPUT;
+        /* A variant that the record has is gone, and so are its tiles; or the case's `set` has come
+         * to need its variant. */
+        return (record->applied || is_plain) && error_status(finder->error) == STATUS_BAD_INPUT;
     }
     change.approved = (ProfileVersion){
-        record->document, record->variants
-                              ? record->variants
-                              : infer_variants(finder, record, change.current.variants)};
+        is_plain ? record->plain : record->document,
+        record->variants ? record->variants
+                         : infer_variants(finder, record, change.current.variants)};
     if (!change.approved.variants) {
         return false;
     }
@@ -239,7 +253,8 @@ bool profile_changes_find(ProfileChanges *out, const Manifest *approved, const c
     Finder finder = {approved, folder, batch, request, memory, error};
     for (int i = 0; i < batch->profile_list.count; i++) {
         const ProfileRecord *record = find_record(&finder, i);
-        if (record && !add_change(out, &finder, record, i)) {
+        if (record && !(add_change(out, &finder, record, i, false) &&
+                        (!record->plain || add_change(out, &finder, record, i, true)))) {
             return false;
         }
     }

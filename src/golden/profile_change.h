@@ -20,6 +20,7 @@ typedef struct {
     ProfileOptions options; /* those of the case */
     const cJSON *source;    /* how a request names the profile */
     const char *lost_file;  /* says which edited file has no approved copy, or else is NULL */
+    bool is_plain;          /* it leaves out the case's `variant`, and follows one that has it */
 } ProfileChange;
 
 typedef STORED_LIST(ProfileChange) ProfileChanges;

@@ -226,10 +226,18 @@ typedef struct {
 } Playback;
 
 /* A request's time is in whole milliseconds, and must not fall short of a step's key. */
-static bool compare_at(Playback *playback, double time, int count) {
+static float in_milliseconds(double time) {
+    return (float)(ceil(1000 * time - 1e-3) / 1000);
+}
+
+/* At its very end, a loop is back at its start. */
+float clip_request_time(const Clip *clip, float key_time) {
+    return in_milliseconds(clamp(key_time, 0, max_float(clip->duration - 0.002F, 0)));
+}
+
+static bool compare_at(Playback *playback, float time, int count) {
     const ClipMotion *motion = playback->motion;
     const Asset *asset = pair_asset(motion->pair, CURRENT);
-    time = (float)(ceil(1000 * time - 1e-3) / 1000);
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
     Pose poses[SIDES];
     bool posed = true;
@@ -245,8 +253,8 @@ static bool compare_at(Playback *playback, double time, int count) {
                     asset->size;
         if (gap > max_float(NO_GAP, 1.001F * playback->worst->gap)) {
             unsigned levels = asset->file->part_levels[now->mesh->vertices[0].part];
-            *playback->worst = (MotionDifference){
-                gap, (float)time, .lod = (Lod)__builtin_ctz(levels | 1U << LOD_FAR)};
+            *playback->worst =
+                (MotionDifference){gap, time, .lod = (Lod)__builtin_ctz(levels | 1U << LOD_FAR)};
         }
     }
     arena_free(&scratch);
@@ -276,10 +284,8 @@ static bool compare_at_keys(Playback *playback, const Clip *clip) {
         qsort(times, (size_t)count, sizeof *times, by_time);
     }
     for (int i = 0; ok && i < count; i++) {
-        /* At its very end, a loop is back at its start. */
-        float time = clamp(times[i], 0, max_float(clip->duration - 0.002F, 0));
         ok = (i > 0 && times[i] == times[i - 1]) ||
-             compare_at(playback, time, playback->motion->followed);
+             compare_at(playback, clip_request_time(clip, times[i]), playback->motion->followed);
     }
     arena_free(&scratch);
     return ok;
@@ -307,10 +313,11 @@ bool clip_motion_compare(MotionDifference *out, const ClipMotion *motion, const 
     int steps = clamp_int((int)(SAMPLES_A_SECOND * span), 1, MOST_STEPS);
     bool ok = compare_at_keys(&playback, old->clip) && compare_at_keys(&playback, now->clip);
     for (int step = 0; ok && step < steps; step++) {
-        ok = compare_at(&playback, (double)span * step / steps, motion->followed);
+        ok = compare_at(&playback, in_milliseconds((double)span * step / steps), motion->followed);
     }
     for (int probe = 0; ok && !motion->same_binding && probe < PROBES; probe++) {
-        ok = compare_at(&playback, span / 2 * (probe + 0.5) / PROBES, motion->matches.count);
+        ok = compare_at(&playback, in_milliseconds(span / 2 * (probe + 0.5) / PROBES),
+                        motion->matches.count);
     }
     out->nodes = name_hash(state);
     return ok;

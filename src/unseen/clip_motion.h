@@ -15,3 +15,6 @@ Hash clip_binding_hash(const Model *model);
 ClipMotion *clip_motion_begin(const Pair *pair, Arena *arena, Error *error);
 bool clip_motion_compare(MotionDifference *out, const ClipMotion *motion, const char *state,
                          Error *error);
+
+/* The time of a request that shows the key at `key_time`. */
+float clip_request_time(const Clip *clip, float key_time);

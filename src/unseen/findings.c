@@ -274,9 +274,12 @@ static AttemptOutcome judge(Findings *findings, const Attempt *attempt, const Pa
     return reported ? ATTEMPT_REPORTED : ATTEMPT_FAILED;
 }
 
-static void note_near_miss(NearMisses *misses, const Attempt *attempt, const FlipMap *map) {
-    misses->count++;
-    if (map->worst_window > misses->speck_score && map->worst_window > 50 * map->mean) {
+/* Where no edge has moved, a speck may be all that peeps out of a large change. */
+static void note_near_miss(NearMisses *misses, const Attempt *attempt, const PairPictures *drawn) {
+    const FlipMap *map = &drawn->map;
+    bool is_speck = map->worst_window > 50 * map->mean;
+    misses->count += !(is_speck && drawn->same_geometry);
+    if (is_speck && map->worst_window > misses->speck_score) {
         misses->speck = *attempt;
         misses->speck_score = map->worst_window;
     }
@@ -300,7 +303,7 @@ AttemptOutcome findings_try(Findings *findings, const Attempt *attempt) {
             findings->near_misses.drift = drawn.drift;
         }
         if (drawn.map.worst_window > 0 && drawn.map.worst_window <= request->threshold) {
-            note_near_miss(&findings->near_misses, attempt, &drawn.map);
+            note_near_miss(&findings->near_misses, attempt, &drawn);
         }
     }
     arena_free(&scratch);

@@ -173,7 +173,7 @@ static bool add_seeds(const Lister *lister) {
         if (seed <= MORE_SEEDS || picks_differ(lister, seed)) {
             found += seed > MORE_SEEDS;
             const char *label = arena_printf(lister->arena, lister->error, "%s%sseed %u",
-                                             lister->label, lister->variant ? ", " : "", seed);
+                                             lister->label, lister->label[0] ? ", " : "", seed);
             added = add(lister, (Individual){label, lister->variant, seed});
         }
     }
@@ -215,7 +215,12 @@ static bool in_each_variant(Lister lister, bool (*step)(Lister *lister)) {
 }
 
 bool individuals_list(Individuals *out, const ProfileChange *change, Arena *arena, Error *error) {
-    Lister lister = {out, change, .label = "", .is_edited = true, .arena = arena, .error = error};
+    Lister lister = {out,
+                     change,
+                     .label = change->is_plain ? "with no variant" : "",
+                     .is_edited = true,
+                     .arena = arena,
+                     .error = error};
     *out = (Individuals){0};
     return in_each_variant(lister, add_own) && in_each_variant(lister, add_kin);
 }

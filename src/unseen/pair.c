@@ -168,6 +168,8 @@ bool pair_draw(PairPictures *out, Pair *pair, const PictureRequest *request, boo
     *out = (PairPictures){0};
     bool ok = compose_both(&out->drift, pair, tiles, cameras, reframes);
     out->same_scene = tiles[APPROVED].hashes[STAGE_SCENE] == tiles[CURRENT].hashes[STAGE_SCENE];
+    out->same_geometry =
+        tiles[APPROVED].hashes[STAGE_GEOMETRY] == tiles[CURRENT].hashes[STAGE_GEOMETRY];
     Hash both = HASH_VALUE(tiles[APPROVED].hashes[STAGE_SCENE], tiles[CURRENT].hashes[STAGE_SCENE]);
     if (ok && !out->same_scene && !hash_list_has(&pair->passed, both)) {
         ok = compare(out, pair, tiles, threshold, arena, error) &&

@@ -38,8 +38,9 @@ void pair_open(Pair *pair, const ProfileChange *change, const Individual *indivi
 void pair_close(Pair *pair);
 
 typedef struct {
-    float drift;     /* pixels by which automatic framing would move the picture, had each its own
-                        camera */
+    float drift; /* pixels by which automatic framing would move the picture, had each its own
+                    camera */
+    bool same_geometry;
     bool same_scene; /* then nothing was drawn */
     FlipMap map;     /* all zeros when there was no need to make it */
     /* To be used only when the map is over the threshold. */

@@ -11,8 +11,8 @@ typedef struct {
 } Reveal;
 
 typedef struct {
-    Reveal of_part;  /* when a part that differs has grown or slid out furthest */
-    Reveal of_cover; /* when any part has shrunk or slid away furthest */
+    Reveal of_part;  /* when a part that differs has grown, slid or morphed furthest */
+    Reveal of_cover; /* when any part has shrunk, slid or morphed furthest */
 } Reveals;
 
 bool reveals_find(Reveals *out, const Asset *asset, const Digests *differences,

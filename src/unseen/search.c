@@ -336,7 +336,18 @@ static bool is_one_edit(const ProfileChange *change, Arena *arena) {
            !cJSON_IsObject(edits.items->to) && !json_get(change->current.document, "model");
 }
 
+static bool has_findings(const CaseResult *result) {
+    bool has = result->unseen.count > 0;
+    for (int i = 0; i < result->tiles.count; i++) {
+        has |= result->tiles.items[i].difference != NULL;
+    }
+    return has;
+}
+
 bool unseen_search(const UnseenRequest *request, const ProfileChange *change, Error *error) {
+    if (change->is_plain && has_findings(request->result)) {
+        return true; /* it would mostly report the same again */
+    }
     Arena arena = arena_make(ARENA_JOB_LIMIT);
     Findings findings = {request, change, is_one_edit(change, &arena), .arena = &arena,
                          .error = error};

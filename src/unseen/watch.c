@@ -192,7 +192,7 @@ bool watch_for_hidden_parts(Findings *findings) {
         Reveals reveals;
         ok = reveals_find(&reveals, asset, &findings->differences, scenario, findings->error) &&
              look_at_revealed(findings, scenario, reveals.of_part) &&
-             (findings->is_faint || look_at_revealed(findings, scenario, reveals.of_cover));
+             look_at_revealed(findings, scenario, reveals.of_cover);
     }
     return ok;
 }

@@ -162,3 +162,48 @@ test("a spin that looks the same at its keys, and a camera whose aim has moved, 
   assert.match(await check({ spin: [0, 90, 180, 270, 360] }), /^Spin, /);
   assert.match(await check({ studs: ["far", "near"] }), /^through the camera close/);
 });
+
+/** A wall, and behind it a flag with no area, which a morph unfurls for a few hundredths of a second. */
+function wall({ color = [1, 0, 0, 1], bend = 0 } = {}) {
+  const corners = [[-1, -1], [1, -1], [-1, 1], [1, 1]];
+  const rows = [
+    ["VEC3", 4, corners.flatMap(([x, y]) => [x, y, 0])],
+    ["VEC3", 4, corners.flatMap(() => [0, 0, -0.2])],
+    ["VEC3", 4, corners.flatMap(() => [0, 0, -1])],
+    ["VEC3", 4, corners.flatMap(([x, y]) => [x / 2, y / 2, x / 10])],
+    ["VEC3", 4, corners.flatMap(() => [0, bend, 0])],
+    ["SCALAR", 5, [0, 1.01, 1.03, 1.05, 4]],
+    ["SCALAR", 5, [0, 0, 1, 0, 0]],
+  ];
+  const bytes = Buffer.from(Float32Array.from(rows.flatMap((row) => row[2])).buffer);
+  const before = (index) => 4 * rows.slice(0, index).flatMap((row) => row[2]).length;
+  return JSON.stringify({
+    asset: { version: "2.0" },
+    buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` }],
+    bufferViews: [{ buffer: 0, byteLength: bytes.length }],
+    accessors: rows.map(([type, count], i) => ({ bufferView: 0, componentType: 5126, type, count, byteOffset: before(i) })),
+    materials: [[0.5, 0.5, 0.5, 1], color].map((baseColorFactor) => ({ doubleSided: true, pbrMetallicRoughness: { baseColorFactor, metallicFactor: 0 } })),
+    meshes: [
+      { primitives: [{ attributes: { POSITION: 0 }, mode: 5, material: 0 }] },
+      { primitives: [{ attributes: { POSITION: 1, NORMAL: 2 }, targets: [{ POSITION: 3, NORMAL: 4 }], mode: 5, material: 1 }] },
+    ],
+    nodes: [{ name: "Wall", mesh: 0 }, { name: "Flag", mesh: 1 }],
+    scenes: [{ nodes: [0, 1] }],
+    animations: [{ name: "Flash", channels: [{ sampler: 0, target: { node: 1, path: "weights" } }], samplers: [{ input: 5, output: 6 }] }],
+  });
+}
+
+test("a part that a brief morph brings out is seen from all round", async (t) => {
+  const box = new Sandbox();
+  t.after(() => box.close());
+  box.write("profiles/wall.json", { model: "wall.gltf" });
+  box.write("golden/suite.json", { cases: { wall: { kind: "render", view: "front", size: "48x48" } } });
+  const check = async (edit) => {
+    writeFileSync(box.path("profiles/wall.gltf"), wall(edit));
+    return (await box.run(1, "check", "--rules=false")).cases[0].unseen[0]?.message;
+  };
+  await check();
+  await box.run(0, "approve", "wall");
+  assert.match(await check({ color: [0, 0, 1, 1] }), /^Flash, 1.03 s: the Flag differs/);
+  assert.match(await check({ bend: 2 }), /^Flash, 1.03 s: the Flag differs/);
+});

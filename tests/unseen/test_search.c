@@ -139,6 +139,24 @@ TEST(a_variant_is_tried_with_each_gene_and_through_its_own_cameras) {
     expect_unseen(format(form, "pink", 100), "variant pale, through the camera own", "10 to 100");
 }
 
+TEST(what_the_variant_of_a_case_overrides_is_searched_without_it) {
+    approve_first(PET);
+    write_json("golden/suite.json", "{'cases': {'pet': {'profile': 'pet', 'kind': 'render',"
+                                    " 'view': 'front', 'size': '48x48', 'variant': 'pale'}}}");
+    bestiary(1, "check --rules=false");
+    bestiary(0, "approve pet");
+    edit("'description': 'A pet.'");
+    expect_nothing();
+    const cJSON *found = expect_unseen("'parts': {'horn': {'color': 'green'}}", "with no variant, ",
+                                       "`parts.horn.color`");
+    assert_null(json_get(at(found, "request"), "variant"));
+    bestiary(0, "approve pet");
+    edit("'parts': {'horn': {'color': 'green'}, 'body': {'paint': {'spot': {'kind': 'patch',"
+         " 'at': [0, 0, -0.25], 'radii': 0.1, 'color': 'blue'}}}}");
+    assert_int_equal(
+        cJSON_GetArraySize(at(bestiary(1, "check --rules=false").json, "cases.0.unseen")), 1);
+}
+
 static void approve_a_tail(const char *of_tail, const char *more) {
     approve_first(format("{'genes': {'coat': {'pick': ['tan']}}, 'parts': {'body': {'shape': "
                          "'ball', 'radii': 0.15, 'color': 'coat'}, 'tail': {'shape': 'ball', 'on': "
@@ -172,6 +190,34 @@ TEST(a_part_that_a_cover_or_a_stride_lays_bare_is_seen) {
                    "'at': [0, 0, -0.17], 'radii': 0.07",
                    format(motion, "'on': 'shell', 'state': 'bare'", "'scale': 0"));
     expect_unseen("'parts': {'tail': {'color': 'green'}}", "bare, ", "`parts.tail.color`");
+}
+
+TEST(a_marking_that_only_peeps_out_at_rest_is_seen_when_a_state_bares_it) {
+    static const char *const bare[] = {"'shift': [0, 0.3, 0]", "'scale': 0"};
+    for (int i = 0; i < COUNT_OF(bare); i++) {
+        approve_first(format(
+            "{'genes': {'coat': {'pick': ['tan']}}, 'parts': {'body': {'shape': 'ball', 'color': "
+            "'coat', 'radii': [0.2, 0.18, 0.25], 'paint': {'spot': {'kind': 'patch', 'radii': "
+            "0.05, "
+            "'at': [0, 0.15, 0.12], 'color': 'red'}}}, 'head': {'shape': 'ball', 'on': 'body', "
+            "'at': [0, 0.2, 0.15], 'radii': 0.13}}, 'motions': {'m': {'preset': 'keys', "
+            "'on': 'head', 'state': 'pop', 'keys': [{}, {%s}, {}]}}}",
+            bare[i]));
+        expect_unseen("'parts': {'body': {'paint': {'spot': {'color': 'blue'}}}}", "pop, ",
+                      "`parts.body.paint.spot.color`");
+        shell("rm -r golden");
+    }
+}
+
+TEST(the_order_in_which_events_at_different_times_are_listed_does_not_matter) {
+    const char *form =
+        "{'genes': {'coat': {'pick': ['tan']}}, 'parts': {'body': {'shape': 'ball', 'radii': 0.2, "
+        "'color': 'coat'}, 'leg': {'shape': 'limb', 'on': 'body', 'at': [0.1, -0.1, 0], "
+        "'mirror': true, 'length': 0.18, 'radius': 0.04}}, 'motions': {'step': {'preset': 'gait', "
+        "'on': 'leg', 'planted': true}}, 'states': {'romp': {'events': [%s]}}}";
+    approve_first(format(form, "{'do': 'forward'}, {'do': 'hop', 'at': 2}"));
+    write_json("profiles/base/pet.json", format(form, "{'do': 'hop', 'at': 2}, {'do': 'forward'}"));
+    expect_nothing();
 }
 
 TEST(strokes_that_show_only_from_behind_are_seen) {
@@ -324,6 +370,9 @@ int main(void) {
         CASE(a_camera_that_is_aimed_at_another_part_is_watched_in_motion),
         CASE(a_part_that_comes_out_only_in_a_variant_is_seen),
         CASE(a_part_that_a_cover_or_a_stride_lays_bare_is_seen),
+        CASE(what_the_variant_of_a_case_overrides_is_searched_without_it),
+        CASE(a_marking_that_only_peeps_out_at_rest_is_seen_when_a_state_bares_it),
+        CASE(the_order_in_which_events_at_different_times_are_listed_does_not_matter),
         CASE(strokes_that_show_only_from_behind_are_seen),
         CASE(hair_that_trails_differently_only_at_a_walk_is_seen),
         CASE(a_change_of_speed_is_seen_from_a_camera_that_stands_still),
