@@ -1,5 +1,7 @@
 #include "unseen/motion.h"
 
+#include "base/fields_hash.h"
+
 /* Long enough for a few blinks and glances, which are no part of a state's cycle. */
 #define SHORTEST_SPAN 14.0F
 
@@ -23,6 +25,7 @@ static Schedule schedule_for(const Pair *pair, const Scenario *scenario) {
     Schedule schedule = {0.5F};
     bool simulated = false;
     float blink = 0;
+    Hash states[SIDES];
     for (int side = 0; side < SIDES; side++) {
         const Rig *rig = &pair_asset(pair, side)->rig;
         int state = rig_find_state(rig, scenario->state, &(Error){0});
@@ -31,12 +34,16 @@ static Schedule schedule_for(const Pair *pair, const Scenario *scenario) {
         schedule.cycle = max_float(schedule.cycle, cycle);
         blink = max_float(blink, longest_wait_for_a_blink(&pair_asset(pair, side)->creature));
         simulated |= rig->soft_def != NULL;
+        states[side] = fields_hash(0, &state_table, &rig->states[state].spec);
         for (int i = 0; i < rig->channel_count; i++) {
             schedule.span = max_float(schedule.span, 1 / rig->channels[i].hz);
         }
     }
     if (simulated) {
-        schedule.cycle = min_float(schedule.cycle, LONGEST_SIMULATION);
+        /* The events of an edited state may wait or walk for long before they part. */
+        bool is_edited = states[APPROVED] != states[CURRENT] && scenario->events.count == 0;
+        schedule.cycle =
+            is_edited ? LONGEST_SIMULATION : min_float(schedule.cycle, LONGEST_SIMULATION);
     }
     schedule.cycle = min_float(schedule.cycle, REQUEST_MAX_SECONDS);
     schedule.span = clamp(max_float(schedule.span, blink + 1),

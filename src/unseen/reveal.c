@@ -4,165 +4,253 @@
 #include "unseen/sentence.h"
 
 enum {
-    STEPS = 40
+    SAMPLES_A_SECOND = 30,
+    LEAST_STEPS = 40,
+    MOST_STEPS = 2000
 };
 
 #define LEAST_GROWTH 1.5F
 #define LEAST_SLIDE 0.05F /* in model sizes */
+#define NEARLY 0.5F
+
+/* The ways in which a node can come out, or leave another bare. A swing has two ends. */
+typedef enum {
+    WAY_GROWS,
+    WAY_SHRINKS,
+    WAY_SLIDES,
+    WAY_SLIDES_BACK,
+    WAY_MORPHS,
+    WAY_COUNT
+} Way;
+
+typedef struct {
+    bool differs;  /* it is, or moves, a part that does */
+    int carried;   /* the vertices of a model file that follow it */
+    float morphed; /* in the pose in hand */
+    Reveal furthest[WAY_COUNT];
+} Mover;
+
+typedef struct {
+    const Asset *asset;
+    Mover *movers; /* for each node */
+    int vertex_count;
+    Pose rest;
+    Animator *animator;
+    Error *error;
+} Watcher;
 
 static float scale_of(const Pose *pose, int node) {
     const Affine *frame = &pose->world[node];
     return cbrtf(fabsf(vec3_dot(vec3_cross(frame->x, frame->y), frame->z))) / pose->skeleton->unit;
 }
 
-/* In model sizes. The first part hangs from the root, and takes all the others with it. */
-static float slide_of(const Pose *pose, const Pose *rest, int node) {
+/* A node that takes the whole model with it bares nothing, and nor does one that takes none of it.
+ * In a creature, the first part hangs from the root and takes all the others. */
+static bool moves_a_piece(const Watcher *watcher, int node) {
+    int carried = watcher->movers[node].carried;
+    return watcher->asset->file ? carried > 0 && carried < watcher->vertex_count
+                                : watcher->rest.skeleton->nodes[node].parent > 0;
+}
+
+/* In model sizes. Opposite slides have opposite signs. */
+static float slide_of(const Watcher *watcher, const Pose *pose, int node) {
     const Skeleton *skeleton = pose->skeleton;
     float slide = 0;
-    for (int i = node; skeleton->nodes[i].parent > 0; i = skeleton->nodes[i].parent) {
-        slide += vec3_distance(pose->locals[i].translation, rest->locals[i].translation) *
-                 scale_of(pose, skeleton->nodes[i].parent);
+    float lean = 0;
+    for (int i = node; i != NO_NODE && moves_a_piece(watcher, i); i = skeleton->nodes[i].parent) {
+        int parent = skeleton->nodes[i].parent;
+        Vec3 shift = vec3_sub(pose->locals[i].translation, watcher->rest.locals[i].translation);
+        slide +=
+            vec3_length(shift) * (parent == NO_NODE ? 1 / skeleton->unit : scale_of(pose, parent));
+        lean += vec3_dot(shift, vec3(0.48F, 0.64F, 0.6F));
     }
-    return slide * skeleton->unit / skeleton->size;
+    return copysignf(slide * skeleton->unit / skeleton->size, lean);
 }
 
-/* Above 0 when the node has come out. In a model file, the hips slide in most clips. */
-static float how_far_out(const Asset *asset, const Pose *pose, const Pose *rest, int node) {
+/* Above 0 when the node may have come out, or uncovered another. */
+static void measure(float how_far[WAY_COUNT], const Watcher *watcher, const Pose *pose, int node) {
+    const Mover *mover = &watcher->movers[node];
     float scale = scale_of(pose, node);
-    float growth = scale - LEAST_GROWTH * scale_of(rest, node);
-    return asset->file ? growth
-                       : max_float(growth, scale * (slide_of(pose, rest, node) - LEAST_SLIDE));
+    float at_rest = scale_of(&watcher->rest, node);
+    float slide = slide_of(watcher, pose, node);
+    float bulk = mover->differs ? scale : at_rest; /* what it shows, or what it covered */
+    how_far[WAY_GROWS] = mover->differs ? scale - LEAST_GROWTH * at_rest : 0;
+    how_far[WAY_SHRINKS] = at_rest - LEAST_GROWTH * scale;
+    how_far[WAY_SLIDES] = bulk * (slide - LEAST_SLIDE);
+    how_far[WAY_SLIDES_BACK] = bulk * (-slide - LEAST_SLIDE);
+    how_far[WAY_MORPHS] = mover->morphed;
 }
 
-/* Above 0 when the node may have uncovered another. */
-static float how_far_away(const Asset *asset, const Pose *pose, const Pose *rest, int node) {
-    float shrinkage = scale_of(rest, node) - LEAST_GROWTH * scale_of(pose, node);
-    float slide = asset->file ? 0 : slide_of(pose, rest, node) - LEAST_SLIDE;
-    return max_float(shrinkage, scale_of(rest, node) * slide);
+/* Sums, for each node, how far the weights of its morph targets are from those at rest. */
+static void measure_morphs(const Watcher *watcher, const Pose *pose) {
+    const Model *model = &watcher->asset->file->model;
+    for (int node = 0; node < pose->skeleton->node_count; node++) {
+        watcher->movers[node].morphed = 0;
+    }
+    for (const ModelMesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        Mover *mover = &watcher->movers[model->parts[mesh->triangles.vertices[0].part].node];
+        for (int i = 0; i < mesh->triangles.target_count; i++) {
+            int weight = mesh->triangles.targets[i].weight;
+            mover->morphed += fabsf(pose->weights[weight] - watcher->rest.weights[weight]);
+        }
+    }
 }
 
-/* With no name, whether any part does. */
-static bool differs(const Digests *differences, const char *part) {
+typedef void Note(Reveal *furthest, Reveal now);
+
+static void keep_furthest(Reveal *furthest, Reveal now) {
+    *furthest = now.how_far > furthest->how_far ? now : *furthest;
+}
+
+static void drop_if_shown(Reveal *furthest, Reveal now) {
+    *furthest = now.how_far >= NEARLY * furthest->how_far ? (Reveal){0} : *furthest;
+}
+
+static bool watch_at(const Watcher *watcher, float time, Note *note) {
+    Arena scratch = arena_make(ARENA_JOB_LIMIT);
+    Pose pose;
+    bool posed = animator_sample(&pose, watcher->animator, time, &scratch, watcher->error);
+    if (posed && watcher->asset->file) {
+        measure_morphs(watcher, &pose);
+    }
+    for (int node = 0; posed && node < pose.skeleton->node_count; node++) {
+        float how_far[WAY_COUNT];
+        measure(how_far, watcher, &pose, node);
+        for (Way way = 0; way < WAY_COUNT; way++) {
+            note(&watcher->movers[node].furthest[way], (Reveal){time, how_far[way]});
+        }
+    }
+    arena_free(&scratch);
+    return posed;
+}
+
+/* A clip may bring a part out for one key alone: the one that is furthest from its first. */
+static bool watch_boldest_key(const Watcher *watcher, const Clip *clip, const Track *track) {
+    ptrdiff_t width = track_width(track->kind);
+    bool is_cubic = track->interpolation == INTERPOLATE_CUBIC;
+    const float *first = track->values + (is_cubic ? width : 0);
+    Reveal boldest = {0};
+    for (int key = 1; track->kind != TRACK_ROTATION && key < track->key_count; key++) {
+        const float *value = first + key * width * (is_cubic ? 3 : 1);
+        for (int i = 0; i < width; i++) {
+            keep_furthest(&boldest, (Reveal){track->times[key], fabsf(value[i] - first[i])});
+        }
+    }
+    return boldest.how_far < NO_GAP ||
+           watch_at(watcher, clip_request_time(clip, boldest.time), keep_furthest);
+}
+
+static bool part_differs(const Digests *differences, const char *name) {
     bool found = false;
     for (const DigestEntry *entry = differences->items;
          entry < differences->items + differences->count; entry++) {
-        found |= entry->group[0] && (!part || part_is_of_group(part, entry->group));
+        found |= entry->group[0] && part_is_of_group(name, entry->group);
     }
     return found;
 }
 
-static void offer(Reveal *best, float time, float how_far) {
-    *best = how_far > best->how_far ? (Reveal){time, how_far} : *best;
+/* A model file's meshes follow joints that are not their own nodes. */
+static void find_carriers(Watcher *watcher, const Digests *differences) {
+    const Model *model = &watcher->asset->file->model;
+    const Skeleton *skeleton = model->skeleton;
+    for (const ModelMesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        const TriangleMesh *own = &mesh->triangles;
+        const ModelPart *part = &model->parts[own->vertices[0].part];
+        bool differs = part_differs(differences, part->name);
+        watcher->movers[part->node].differs |= differs;
+        watcher->vertex_count += own->vertex_count;
+        for (int i = 0; i < own->vertex_count; i++) {
+            Mover *mover = &watcher->movers[skeleton->joints[own->vertices[i].joints[0]].node];
+            mover->differs |= differs;
+            mover->carried++;
+        }
+    }
+    for (int node = skeleton->node_count - 1; node >= 0; node--) {
+        if (skeleton->nodes[node].parent != NO_NODE) {
+            watcher->movers[skeleton->nodes[node].parent].carried += watcher->movers[node].carried;
+        }
+    }
 }
 
-typedef struct {
-    Reveals *found;
-    const Asset *asset;
-    const Digests *differences;
-    const bool *watched; /* for each node */
-    Pose rest;
-    Animator *animator;
-    Arena *arena;
-    Error *error;
-} Watcher;
-
-/* The sum of how far the weights of a mesh's morph targets are from those at rest. */
-static float how_far_morphed(const TriangleMesh *mesh, const Pose *pose, const Pose *rest) {
-    float sum = 0;
-    for (int i = 0; i < mesh->target_count; i++) {
-        int weight = mesh->targets[i].weight;
-        sum += fabsf(pose->weights[weight] - rest->weights[weight]);
+/* Whether any differs. Of a soft body, only those that are shrunk at rest are worth a simulation.
+ */
+static bool find_edited(Watcher *watcher, const Digests *differences) {
+    const Rig *rig = &watcher->asset->rig;
+    if (watcher->asset->file) {
+        find_carriers(watcher, differences);
     }
-    return sum;
+    bool any = false;
+    for (int node = 0; node < rig->skeleton.node_count; node++) {
+        Mover *mover = &watcher->movers[node];
+        mover->differs |= part_differs(differences, rig->skeleton.nodes[node].name) &&
+                          (!rig->soft_def || LEAST_GROWTH * scale_of(&watcher->rest, node) < 1);
+        any |= mover->differs;
+    }
+    return any;
 }
 
-static bool watch_at(const Watcher *watcher, float moment) {
-    const Asset *asset = watcher->asset;
-    const Pose *rest = &watcher->rest;
-    Pose pose;
-    if (!animator_sample(&pose, watcher->animator, moment, watcher->arena, watcher->error)) {
-        return false;
+static Reveal next_reveal(const Watcher *watcher) {
+    Reveal of_part = {0};
+    Reveal of_cover = {0};
+    for (int node = 0; node < watcher->rest.skeleton->node_count; node++) {
+        const Mover *mover = &watcher->movers[node];
+        for (Way way = 0; way < WAY_COUNT; way++) {
+            keep_furthest(mover->differs ? &of_part : &of_cover, mover->furthest[way]);
+        }
     }
-    for (int node = 0; node < asset->rig.skeleton.node_count; node++) {
-        offer(&watcher->found->of_part, moment,
-              watcher->watched[node] ? how_far_out(asset, &pose, rest, node) : 0);
-        offer(&watcher->found->of_cover, moment, how_far_away(asset, &pose, rest, node));
-    }
-    for (int i = 0; asset->file && i < asset->file->model.mesh_count; i++) {
-        const Model *model = &asset->file->model;
-        const TriangleMesh *mesh = &model->meshes[i].triangles;
-        float how_far = how_far_morphed(mesh, &pose, rest);
-        bool is_edited =
-            how_far > 0 && differs(watcher->differences, model->parts[mesh->vertices[0].part].name);
-        offer(is_edited ? &watcher->found->of_part : &watcher->found->of_cover, moment, how_far);
-    }
-    return true;
+    return of_part.how_far > 0 ? of_part : of_cover;
 }
 
-/* A clip may bring a part out for one key alone, so the ends of each track's range are watched. */
-static bool watch_extremes(const Watcher *watcher, const Clip *clip) {
+static bool watch_cycle(const Watcher *watcher, const Scenario *scenario, int state) {
+    const Rig *rig = &watcher->asset->rig;
+    float cycle =
+        scenario->events_json ? rig_events_end(rig, scenario->events) : rig_cycle(rig, state);
+    cycle = min_float(cycle, rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
+    int steps = clamp_int((int)(SAMPLES_A_SECOND * cycle), LEAST_STEPS, MOST_STEPS);
     bool ok = true;
-    for (const Track *track = clip->tracks; ok && track < clip->tracks + clip->track_count;
-         track++) {
-        bool is_cubic = track->interpolation == INTERPOLATE_CUBIC;
-        const float *values = track->values + (is_cubic ? track_width(track->kind) : 0);
-        ptrdiff_t stride = (ptrdiff_t)track_width(track->kind) * (is_cubic ? 3 : 1);
-        int ends[2] = {0};
-        for (int key = 1; key < track->key_count; key++) {
-            ends[0] = values[key * stride] < values[ends[0] * stride] ? key : ends[0];
-            ends[1] = values[key * stride] > values[ends[1] * stride] ? key : ends[1];
-        }
-        bool can_reveal = track->kind == TRACK_WEIGHT || track->kind == TRACK_SCALE;
-        for (int i = 0; ok && can_reveal && i < COUNT_OF(ends); i++) {
-            float time = clip_request_time(clip, track->times[ends[i]]);
-            ok = ends[i] == 0 || watch_at(watcher, time);
-        }
+    for (int step = 0; ok && step <= steps; step++) {
+        ok = watch_at(watcher, (float)json_round((double)cycle * step / steps, 3), keep_furthest);
+    }
+    const Clip *clip = rig->states[state].clip;
+    for (int i = 0; ok && clip && i < clip->track_count; i++) {
+        ok = watch_boldest_key(watcher, clip, &clip->tracks[i]);
     }
     return ok;
 }
 
-static bool search(Watcher *watcher, const Scenario *scenario) {
-    const Asset *asset = watcher->asset;
+static bool search(Reveals *out, const Asset *asset, const Digests *differences,
+                   const Scenario *scenario, Arena *arena, Error *error) {
     const Rig *rig = &asset->rig;
-    Arena *arena = watcher->arena;
-    Error *error = watcher->error;
-    bool *watched = ARENA_NEW(arena, bool, rig->skeleton.node_count, error);
-    Animator *animator = asset_animator(asset, rig_find_state(rig, RIG_RESTING_STATE, error),
-                                        (FieldMap){0}, (SimulationOptions){0}, arena, error);
-    if (!watched || !animator || !animator_sample(&watcher->rest, animator, 0, arena, error)) {
+    Watcher watcher = {asset, ARENA_NEW(arena, Mover, rig->skeleton.node_count, error),
+                       .error = error};
+    Animator *resting = asset_animator(asset, rig_find_state(rig, RIG_RESTING_STATE, error),
+                                       (FieldMap){0}, (SimulationOptions){0}, arena, error);
+    if (!watcher.movers || !resting || !animator_sample(&watcher.rest, resting, 0, arena, error)) {
         return false;
     }
-    bool any = false;
-    for (int node = 0; node < rig->skeleton.node_count; node++) {
-        /* A model file's meshes follow joints that are not their own, so there every node counts.
-         * Of a soft body, only those that are shrunk at rest are worth the simulation. */
-        watched[node] =
-            differs(watcher->differences, asset->file ? NULL : rig->skeleton.nodes[node].name) &&
-            (!rig->soft_def || LEAST_GROWTH * scale_of(&watcher->rest, node) < 1);
-        any |= watched[node];
-    }
-    if (!any) {
+    if (!find_edited(&watcher, differences)) {
         return true;
     }
     int state = rig_find_state(rig, scenario->state, error);
-    watcher->watched = watched;
-    watcher->animator =
+    watcher.animator =
         asset_animator(asset, state, scenario->events, (SimulationOptions){0}, arena, error);
-    float cycle =
-        scenario->events_json ? rig_events_end(rig, scenario->events) : rig_cycle(rig, state);
-    cycle = min_float(cycle, rig->soft_def ? LONGEST_SIMULATION : REQUEST_MAX_SECONDS);
-    bool ok = watcher->animator != NULL;
-    for (int step = 0; ok && step <= STEPS; step++) {
-        ok = watch_at(watcher, (float)json_round(cycle * (float)step / STEPS, 3));
+    bool ok = watcher.animator && watch_cycle(&watcher, scenario, state);
+    while (ok && out->count < MOST_REVEALS) {
+        Reveal next = next_reveal(&watcher);
+        if (next.how_far == 0) {
+            break;
+        }
+        out->items[out->count++] = next;
+        ok = watch_at(&watcher, next.time, drop_if_shown);
     }
-    return ok && (!rig->states[state].clip || watch_extremes(watcher, rig->states[state].clip));
+    return ok;
 }
 
 bool reveals_find(Reveals *out, const Asset *asset, const Digests *differences,
                   const Scenario *scenario, Error *error) {
     Arena scratch = arena_make(ARENA_JOB_LIMIT);
     *out = (Reveals){0};
-    bool searched = search(&(Watcher){out, asset, differences, .arena = &scratch, error}, scenario);
+    bool searched = search(out, asset, differences, scenario, &scratch, error);
     arena_free(&scratch);
     return searched;
 }

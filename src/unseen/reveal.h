@@ -5,15 +5,21 @@
 #include "unseen/digest.h"
 #include "unseen/scenario.h"
 
+enum {
+    MOST_REVEALS = 8
+};
+
 typedef struct {
     float time;
-    float how_far; /* 0 when there is no such moment */
+    float how_far;
 } Reveal;
 
 typedef struct {
-    Reveal of_part;  /* when a part that differs has grown, slid or morphed furthest */
-    Reveal of_cover; /* when any part has shrunk, slid or morphed furthest */
+    Reveal items[MOST_REVEALS];
+    int count;
 } Reveals;
 
+/* A few moments, at one of which each part that moves has grown, shrunk, slid or morphed nearly as
+ * far as it ever does. The parts that differ come first, and then those that may cover them. */
 bool reveals_find(Reveals *out, const Asset *asset, const Digests *differences,
                   const Scenario *scenario, Error *error);

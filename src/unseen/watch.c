@@ -1,5 +1,6 @@
 #include "unseen/watch.h"
 
+#include "asset/asset_file.h"
 #include "unseen/clip_motion.h"
 #include "unseen/motion.h"
 #include "unseen/reveal.h"
@@ -156,16 +157,20 @@ static bool watch_scenario(Findings *findings, const Scenario *scenario, MotionD
 }
 
 /* Another individual is drawn only if its parts move further or less far than any before. */
-static bool look_at_revealed(Findings *findings, const Scenario *scenario, Reveal reveal) {
+static bool look_at_revealed(Findings *findings, const Scenario *scenario, Reveal reveal,
+                             int rank) {
     float octave = floorf(2 * log2f(reveal.how_far + NO_GAP));
-    Hash key = HASH_VALUE(scenario_key(scenario), octave);
-    if (reveal.how_far == 0 || (findings->is_glance && hash_list_has(&findings->revealed, key))) {
+    Hash key = HASH_VALUE(HASH_VALUE(scenario_key(scenario), octave), rank);
+    if (findings->is_glance && hash_list_has(&findings->revealed, key)) {
         return true;
     }
-    for (int i = 0;
-         i < AXIS_DIRECTIONS && findings_lack(findings, false) && !findings_are_full(findings);
+    const Asset *asset = pair_asset(findings->pair, CURRENT);
+    int levels = asset->file && asset_file_has_levels(asset) ? LOD_FAR + 1 : 1;
+    for (int i = 0; i < levels * AXIS_DIRECTIONS && findings_lack(findings, false) &&
+                    !findings_are_full(findings);
          i++) {
-        Attempt attempt = {.direction = &search_directions[i].direction,
+        Attempt attempt = {.direction = &search_directions[i % AXIS_DIRECTIONS].direction,
+                           .lod = i / AXIS_DIRECTIONS,
                            .size = findings_picture_size(findings),
                            .scenario = scenario};
         if (try_moment(findings, attempt, reveal.time) == ATTEMPT_FAILED) {
@@ -190,9 +195,10 @@ bool watch_for_hidden_parts(Findings *findings) {
             continue;
         }
         Reveals reveals;
-        ok = reveals_find(&reveals, asset, &findings->differences, scenario, findings->error) &&
-             look_at_revealed(findings, scenario, reveals.of_part) &&
-             look_at_revealed(findings, scenario, reveals.of_cover);
+        ok = reveals_find(&reveals, asset, &findings->differences, scenario, findings->error);
+        for (int n = 0; ok && n < reveals.count; n++) {
+            ok = look_at_revealed(findings, scenario, reveals.items[n], n);
+        }
     }
     return ok;
 }

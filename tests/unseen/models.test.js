@@ -163,17 +163,20 @@ test("a spin that looks the same at its keys, and a camera whose aim has moved, 
   assert.match(await check({ studs: ["far", "near"] }), /^through the camera close/);
 });
 
-/** A wall, and behind it a flag with no area, which a morph unfurls for a few hundredths of a second. */
-function wall({ color = [1, 0, 0, 1], bend = 0 } = {}) {
+/** A wall, and behind it a flag that comes out for a few hundredths of a second. Either it has no area until a morph
+ * unfurls it, or it lies between the wall and a door, and the node numbered `slider` slides aside. */
+function wall({ color = [1, 0, 0, 1], bend = 0, slider = 0 } = {}) {
   const corners = [[-1, -1], [1, -1], [-1, 1], [1, 1]];
   const rows = [
     ["VEC3", 4, corners.flatMap(([x, y]) => [x, y, 0])],
-    ["VEC3", 4, corners.flatMap(() => [0, 0, -0.2])],
+    ["VEC3", 4, corners.flatMap(([x, y]) => (slider ? [x / 4, y / 4, -0.001] : [0, 0, -0.2]))],
     ["VEC3", 4, corners.flatMap(() => [0, 0, -1])],
     ["VEC3", 4, corners.flatMap(([x, y]) => [x / 2, y / 2, x / 10])],
     ["VEC3", 4, corners.flatMap(() => [0, bend, 0])],
     ["SCALAR", 5, [0, 1.01, 1.03, 1.05, 4]],
     ["SCALAR", 5, [0, 0, 1, 0, 0]],
+    ["VEC3", 5, [0, 0, 1.5, 0, 0].flatMap((x) => [x, 0, 0])],
+    ["VEC3", 4, corners.flatMap(([x, y]) => [x, y, -0.002])],
   ];
   const bytes = Buffer.from(Float32Array.from(rows.flatMap((row) => row[2])).buffer);
   const before = (index) => 4 * rows.slice(0, index).flatMap((row) => row[2]).length;
@@ -186,14 +189,19 @@ function wall({ color = [1, 0, 0, 1], bend = 0 } = {}) {
     meshes: [
       { primitives: [{ attributes: { POSITION: 0 }, mode: 5, material: 0 }] },
       { primitives: [{ attributes: { POSITION: 1, NORMAL: 2 }, targets: [{ POSITION: 3, NORMAL: 4 }], mode: 5, material: 1 }] },
+      { primitives: [{ attributes: { POSITION: 8 }, mode: 5, material: 0 }] },
     ],
-    nodes: [{ name: "Wall", mesh: 0 }, { name: "Flag", mesh: 1 }],
-    scenes: [{ nodes: [0, 1] }],
-    animations: [{ name: "Flash", channels: [{ sampler: 0, target: { node: 1, path: "weights" } }], samplers: [{ input: 5, output: 6 }] }],
+    nodes: [{ name: "Wall", mesh: 0 }, { name: "Flag", mesh: 1 }, { name: "Door", mesh: 2 }],
+    scenes: [{ nodes: [0, 1, 2] }],
+    animations: [{
+      name: "Flash",
+      channels: [{ sampler: 0, target: slider ? { node: slider, path: "translation" } : { node: 1, path: "weights" } }],
+      samplers: [{ input: 5, output: slider ? 7 : 6 }],
+    }],
   });
 }
 
-test("a part that a brief morph brings out is seen from all round", async (t) => {
+test("a part that a brief morph or slide brings out is seen from all round", async (t) => {
   const box = new Sandbox();
   t.after(() => box.close());
   box.write("profiles/wall.json", { model: "wall.gltf" });
@@ -206,4 +214,9 @@ test("a part that a brief morph brings out is seen from all round", async (t) =>
   await box.run(0, "approve", "wall");
   assert.match(await check({ color: [0, 0, 1, 1] }), /^Flash, 1.03 s: the Flag differs/);
   assert.match(await check({ bend: 2 }), /^Flash, 1.03 s: the Flag differs/);
+  for (const slider of [1, 2]) {
+    await check({ slider });
+    await box.run(0, "approve", "wall");
+    assert.match(await check({ slider, color: [0, 0, 1, 1] }), /^Flash, 1.03 s: /);
+  }
 });

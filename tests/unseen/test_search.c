@@ -192,6 +192,34 @@ TEST(a_part_that_a_cover_or_a_stride_lays_bare_is_seen) {
     expect_unseen("'parts': {'tail': {'color': 'green'}}", "bare, ", "`parts.tail.color`");
 }
 
+TEST(each_part_that_comes_out_is_seen_at_its_own_moment) {
+    const char *swing = "'motions': {'m': {'preset': 'bob', 'on': 'tail', 'state': 'out', "
+                        "'axis': 'z', 'amount': 0.09, 'hz': 1}}";
+    approve_a_tail("'at': [0, 0, -0.05], 'color': 'red'", swing);
+    expect_unseen("'parts': {'tail': {'color': 'green'}}", "out, 0.7", "`parts.tail.color`");
+    approve_a_tail("'at': [0.05, 0, 0], 'mirror': true, 'color': 'red'",
+                   "'motions': {'m': {'preset': 'keys', 'on': 'tail', 'state': 'out', 'hz': 1, "
+                   "'mirror_phase': 0.5, 'keys': [{}, {'shift': [0, 0, -0.2]}, {}, {}]}}");
+    expect_unseen("'parts': {'tail': {'color': 'side < 0 ? green : red'}}", "out, ", "tail");
+    expect_unseen("'parts': {'tail': {'color': 'side > 0 ? green : red'}}", "out, ", "tail");
+    approve_a_tail("'color': 'red'",
+                   "'motions': {'m': {'preset': 'keys', 'on': 'tail', 'state': 'out', 'hz': 0.05, "
+                   "'keys': [{'at': 0}, {'at': 0.805}, {'at': 0.81, 'shift': [0, 0, -0.2]}, "
+                   "{'at': 0.815}]}}");
+    expect_unseen("'parts': {'tail': {'color': 'green'}}", "out, 16.2 s", "`parts.tail.color`");
+}
+
+TEST(a_soft_body_is_watched_for_longer_in_a_state_that_was_edited) {
+    approve_first(
+        "{'genes': {'coat': {'pick': ['tan']}}, 'scale': 0.01, 'physics': {'cells': 60}, "
+        "'parts': {'body': {'shape': 'ball', 'radii': [7, 6, 8], 'color': 'coat'}, "
+        "'leg': {'shape': 'rod', 'on': 'body', 'at': [5, -3, '3 - 6 * i'], 'mirror': true, "
+        "'rotate': [88, '60 + 60 * i', 0], 'row': {'count': 2}, 'length': 10, "
+        "'radius': 0.9}}, 'states': {'idle': {'events': [{'do': 'wander'}]}}}");
+    expect_unseen("'states': {'idle': {'events': [{'do': 'wander', 'wait': [8, 12]}]}}", "idle, ",
+                  "`states.idle.events.0.wait`");
+}
+
 TEST(a_marking_that_only_peeps_out_at_rest_is_seen_when_a_state_bares_it) {
     static const char *const bare[] = {"'shift': [0, 0.3, 0]", "'scale': 0"};
     for (int i = 0; i < COUNT_OF(bare); i++) {
@@ -371,6 +399,8 @@ int main(void) {
         CASE(a_part_that_comes_out_only_in_a_variant_is_seen),
         CASE(a_part_that_a_cover_or_a_stride_lays_bare_is_seen),
         CASE(what_the_variant_of_a_case_overrides_is_searched_without_it),
+        CASE(each_part_that_comes_out_is_seen_at_its_own_moment),
+        CASE(a_soft_body_is_watched_for_longer_in_a_state_that_was_edited),
         CASE(a_marking_that_only_peeps_out_at_rest_is_seen_when_a_state_bares_it),
         CASE(the_order_in_which_events_at_different_times_are_listed_does_not_matter),
         CASE(strokes_that_show_only_from_behind_are_seen),
