@@ -106,7 +106,10 @@ TEST(stop_ends_a_turn_at_once_and_a_walk_at_the_end_of_its_step) {
     }
     Animator *turning =
         animator_of(cat, "idle", "[{'do': 'turn', 'angle': 170}, {'at': 0.5, 'do': 'stop'}]");
-    assert_near(azimuth_of(pose_at(turning, 9).world[part_node(0)].z), 60, 1e-3);
+    Pose unturned = pose_at(animator_of(cat, "idle", "[]"), 9);
+    assert_near(azimuth_of(pose_at(turning, 9).world[part_node(0)].z) -
+                    azimuth_of(unturned.world[part_node(0)].z),
+                60, 1e-3);
 }
 
 TEST(a_camera_stands_anywhere_and_stays_aimed_at_its_part) {

@@ -151,7 +151,7 @@ for (const [subject, exported, clip, time] of FOR_ENGINES) {
 
 test("a combined fox has the colours of the shaders, and blinks", async () => {
   const shot = { shot: "--view front --zoom 1.5", exported: "--combine", unlit: true, clip: "idle", time: 1.1 };
-  const { recoloured } = await compare(`${FLAT} --set parts.face.eyes.blink_interval=[1,1]`, shot);
+  const { recoloured } = await compare(`${CUB} ${FLAT} --set parts.face.eyes.blink_interval=[1,1]`, shot);
   assert.ok(recoloured < 40, `${recoloured}`);
 });
 
