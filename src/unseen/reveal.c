@@ -191,14 +191,15 @@ static bool find_edited(Watcher *watcher, const Digests *differences) {
 
 static Reveal next_reveal(const Watcher *watcher) {
     Reveal of_part = {0};
-    Reveal of_cover = {0};
+    Reveal of_other = {0};
     for (int node = 0; node < watcher->rest.skeleton->node_count; node++) {
         const Mover *mover = &watcher->movers[node];
         for (Way way = 0; way < WAY_COUNT; way++) {
-            keep_furthest(mover->differs ? &of_part : &of_cover, mover->furthest[way]);
+            keep_furthest(mover->differs ? &of_part : &of_other, mover->furthest[way]);
         }
     }
-    return of_part.how_far > 0 ? of_part : of_cover;
+    of_other.of_cover = true;
+    return of_part.how_far > 0 ? of_part : of_other;
 }
 
 static bool watch_cycle(const Watcher *watcher, const Scenario *scenario, int state) {

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     float time;
     float how_far;
+    bool of_cover; /* what moves is not a part that differs */
 } Reveal;
 
 typedef struct {

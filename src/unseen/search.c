@@ -61,7 +61,8 @@ static bool is_standard_view(const char *name) {
     return choice_find(&standard_view_names, name) != FIELD_ABSENT;
 }
 
-/* The directions stand in for the standard views, apart from those that see more of the world. */
+/* The directions stand in for the standard views, apart from those that see more of the world.
+ * For a faint edit, that must be much more. */
 static bool look_through_cameras(Findings *findings) {
     const SceneSettings *before = &pair_asset(findings->pair, APPROVED)->settings;
     const SceneSettings *now = &pair_asset(findings->pair, CURRENT)->settings;
@@ -78,7 +79,8 @@ static bool look_through_cameras(Findings *findings) {
         bool is_news =
             moved && !hash_list_has(&findings->explained, key) &&
             !(is_standard_view(camera->name) && (moved_reported || findings->has_failed));
-        bool sees_more = !is_standard_view(camera->name) || camera->spec.zoom < 1;
+        bool sees_more =
+            !is_standard_view(camera->name) || camera->spec.zoom < (findings->is_faint ? 0.75F : 1);
         if (!is_news && !(sees_more && findings_lack(findings, false))) {
             continue;
         }

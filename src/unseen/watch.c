@@ -197,7 +197,8 @@ bool watch_for_hidden_parts(Findings *findings) {
         Reveals reveals;
         ok = reveals_find(&reveals, asset, &findings->differences, scenario, findings->error);
         for (int n = 0; ok && n < reveals.count; n++) {
-            ok = look_at_revealed(findings, scenario, reveals.items[n], n);
+            ok = (findings->is_faint && reveals.items[n].of_cover) ||
+                 look_at_revealed(findings, scenario, reveals.items[n], n);
         }
     }
     return ok;
