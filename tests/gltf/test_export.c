@@ -259,7 +259,7 @@ static void check_atlas(const char *profile, int height) {
 /* The cheeks of the present cub fold over themselves. */
 TEST(no_two_triangles_share_a_texel_of_the_atlas) {
     check_atlas("builtin:editions/1/fox_cub.json", 256);
-    check_atlas("fox_cub", 512);
+    check_atlas("fox_cub", 256);
 }
 
 TEST(a_clip_that_plays_once_ends_on_its_last_key_and_keeps_a_snap) {
