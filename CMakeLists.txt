@@ -27,6 +27,8 @@ endif()
 if(BESTIARY_SANITIZE)
   add_compile_options(-O2 -g1 -fsanitize=address,undefined,float-cast-overflow
                       -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # Their checks keep clang from vectorising an `omp simd` loop, which it would warn of.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
   add_link_options(-fsanitize=address,undefined,float-cast-overflow)
   add_compile_definitions(BESTIARY_PORTABLE BESTIARY_SANITIZED)
 endif()
