@@ -13,8 +13,8 @@ typedef struct {
 
 static float longest_wait_for_a_blink(const Creature *creature) {
     float longest = 0;
-    for (const Part *part = creature->parts; part < creature->parts + creature->part_count;
-         part++) {
+    for (int i = 0; i < creature->part_count; i++) {
+        const Part *part = &creature->parts[i];
         const EyesSpec *eyes = part_is_solid(part) ? NULL : part->spec.face.eyes;
         longest = max_float(longest, eyes ? eyes->blink_interval.y : 0);
     }
