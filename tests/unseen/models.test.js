@@ -131,6 +131,24 @@ test("an edited model is compared with the approved one", async (t) => {
   });
 });
 
+/** Approves the front of what `model` makes. `check` expects an edit to fail, and gives its first unseen change. */
+async function approveModel(t, model, fields = {}) {
+  const box = new Sandbox();
+  t.after(() => box.close());
+  box.write("profiles/prop.json", { model: "prop.gltf", ...fields });
+  box.write("golden/suite.json", { cases: { prop: { kind: "render", view: "front", size: "48x48" } } });
+  const check = async (edit) => {
+    writeFileSync(box.path("profiles/prop.gltf"), model(edit));
+    return (await box.run(1, "check", "--rules=false")).cases[0].unseen[0]?.message;
+  };
+  const approve = async (edit) => {
+    await check(edit);
+    await box.run(0, "approve", "prop");
+  };
+  await approve();
+  return { check, approve };
+}
+
 /** A square tile that turns in its own plane, so it looks the same at each quarter turn, and two studs behind it. */
 function tile({ spin = [0, 0, 0, 0, 0], studs = ["near", "far"] } = {}) {
   const rows = [[-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0], [0, 0.25, 0.5, 0.75, 1], spin.flatMap(turn)];
@@ -149,16 +167,7 @@ function tile({ spin = [0, 0, 0, 0, 0], studs = ["near", "far"] } = {}) {
 }
 
 test("a spin that looks the same at its keys, and a camera whose aim has moved, are found", async (t) => {
-  const box = new Sandbox();
-  t.after(() => box.close());
-  box.write("profiles/tile.json", { model: "tile.gltf", cameras: { close: { aim: "near", azimuth: 150 } } });
-  box.write("golden/suite.json", { cases: { tile: { kind: "render", view: "front", size: "48x48" } } });
-  const check = async (edit) => {
-    writeFileSync(box.path("profiles/tile.gltf"), tile(edit));
-    return (await box.run(1, "check", "--rules=false")).cases[0].unseen[0]?.message;
-  };
-  await check();
-  await box.run(0, "approve", "tile");
+  const { check } = await approveModel(t, tile, { cameras: { close: { aim: "near", azimuth: 150 } } });
   assert.match(await check({ spin: [0, 90, 180, 270, 360] }), /^Spin, /);
   assert.match(await check({ studs: ["far", "near"] }), /^through the camera close/);
 });
@@ -202,21 +211,11 @@ function wall({ color = [1, 0, 0, 1], bend = 0, slider = 0 } = {}) {
 }
 
 test("a part that a brief morph or slide brings out is seen from all round", async (t) => {
-  const box = new Sandbox();
-  t.after(() => box.close());
-  box.write("profiles/wall.json", { model: "wall.gltf" });
-  box.write("golden/suite.json", { cases: { wall: { kind: "render", view: "front", size: "48x48" } } });
-  const check = async (edit) => {
-    writeFileSync(box.path("profiles/wall.gltf"), wall(edit));
-    return (await box.run(1, "check", "--rules=false")).cases[0].unseen[0]?.message;
-  };
-  await check();
-  await box.run(0, "approve", "wall");
+  const { check, approve } = await approveModel(t, wall);
   assert.match(await check({ color: [0, 0, 1, 1] }), /^Flash, 1.03 s: the Flag differs/);
   assert.match(await check({ bend: 2 }), /^Flash, 1.03 s: the Flag differs/);
   for (const slider of [1, 2]) {
-    await check({ slider });
-    await box.run(0, "approve", "wall");
+    await approve({ slider });
     assert.match(await check({ slider, color: [0, 0, 1, 1] }), /^Flash, 1.03 s: /);
   }
 });
